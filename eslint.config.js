@@ -10,7 +10,7 @@ const core = (...paths) => paths.map((path) => `packages/core/src/${path}`);
 /** What never reaches a browser. */
 const SERVER_ONLY = ["server", "stores/sqlite", "stores/postgres", "channels/terminal"];
 /** The parts of core whose job is the page. */
-const PAGE_AWARE = core("chat/follow.ts", "stores/indexeddb/**", "adapters/page-agent/**");
+const PAGE_AWARE = core("client/follow.ts", "stores/indexeddb/**", "adapters/page-agent/**");
 
 const noReact = {
   regex: "^(react|react-dom|@radix-ui|askback)(/|$)|/react/src(/|$)",
@@ -68,8 +68,13 @@ export default defineConfig(
 
   // Imports flow one way. Where two entries match a file, the later one replaces the earlier.
   restrictImports(core("**"), noReact, noNode),
-  restrictImports(core("question/**"), noReact, noNode, nothingAbove),
-  restrictImports(core("chat/**", "run/**", "agent/**", "models/**"), noReact, noNode, noIntegrations),
+  restrictImports(core("question/*"), noReact, noNode, nothingAbove),
+  restrictImports(
+    core("protocol/**", "client/**", "host/**", "run/**", "agent/**", "models/**"),
+    noReact,
+    noNode,
+    noIntegrations,
+  ),
   restrictImports(serverOnly, noReact),
   restrictImports(["packages/react/src/**"], noNode),
   restrictImports(["playground/**/*.{ts,tsx}"], onlyPublic),

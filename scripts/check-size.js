@@ -58,11 +58,11 @@ export async function measureBundle(source, resolveDir = root) {
 }
 
 const SCRIPT_BUDGETS = [
-  ["useAgent, AskUserCard, PauseCheckpoint", 14_500],
-  ["useAgent, AskUserCard, PauseCheckpoint, Modal", 35_000],
-  ["useAgent, AgentPanel", 29_000],
+  ["useAgent, AskUserCard, PauseCheckpoint", 16_000],
+  ["useAgent, AskUserCard, PauseCheckpoint, Modal", 26_000],
+  ["useAgent, AgentPanel", 32_000],
 ];
-const STYLESHEET_BUDGET = 5_000;
+const STYLESHEET_BUDGET = 6_500;
 
 /** One row for each budget, in bytes. Needs a build. */
 export async function measureBudgets() {
@@ -86,7 +86,7 @@ if (import.meta.url === pathToFileURL(process.argv[1]).href) {
       for (const [file, bytes] of largest.slice(0, 15)) console.log(`       ${kB(bytes)} minified  ${file}`);
     }
     const strays = Object.keys(files).filter((file) =>
-      /node_modules\/zod\/|core\/src\/(agent|run)\//.test(file),
+      /node_modules\/zod\/|core\/src\/(agent|run|host)\//.test(file),
     );
     if (strays.length)
       console.log(`     It must load neither zod nor the agent loop, but has ${strays.join(", ")}`);

@@ -1,4 +1,9 @@
-import type { RunError } from "./chat/types";
+export interface RunError {
+  code: string;
+  message: string;
+  /** Whether the same run may succeed with nothing changed. `retry` is allowed either way. */
+  retryable: boolean;
+}
 
 /** A fault with a `code` that programs can switch on. */
 export class AskbackError extends Error {

@@ -1,6 +1,6 @@
 export { defineAgent, tool } from "./agent/define";
-export { createChat } from "./chat/create";
-export { connectChat } from "./chat/remote";
+export { createChat } from "./host/create-chat";
+export { connectChat } from "./client/remote";
 export { memoryStore } from "./stores/memory";
 export { chain } from "./workflows/chain";
 export { evaluatorOptimizer } from "./workflows/evaluator-optimizer";
@@ -9,11 +9,12 @@ export { parallel } from "./workflows/parallel";
 export { router } from "./workflows/router";
 export { workflow } from "./workflows/workflow";
 
-export type { Agent } from "./agent/definition";
-export type { AgentOptions, ApprovalOptions, RunInfo, Tool, ToolContext } from "./agent/types";
+export type { Agent } from "./run/definition";
+export type { AgentOptions, ApprovalOptions, Tool, ToolContext } from "./agent/types";
+export type { RunInfo } from "./protocol/agent";
 export type { Channel, ChannelContext, ChannelEvent } from "./channels/types";
-export type { ChatOptions } from "./chat/create";
-export type { ConnectOptions } from "./chat/remote";
+export type { ChatOptions } from "./host/create-chat";
+export type { ConnectOptions } from "./client/remote";
 export type {
   AgentItem,
   Chat,
@@ -28,13 +29,13 @@ export type {
   PlanItem,
   QuestionItem,
   RemoteOptions,
-  RunError,
   RunResult,
   SendOptions,
   ToolItem,
   Usage,
   User,
-} from "./chat/types";
+} from "./protocol/types";
+export type { RunError } from "./errors";
 export type { Json } from "./json";
 export type { Model, ModelMessage, ModelReply, ModelRequest, ModelTool, ModelToolCall } from "./models/types";
 export type {

@@ -1,6 +1,6 @@
-import { readAskUser } from "../agent/ask-user";
+import { readAskUser } from "../agent/ask-user/read";
 import { CHAT_LIMITS } from "../limits";
-import { outcomeText } from "../question/outcome";
+import { outcomeText } from "../question/text/outcome";
 import type { Ask, AskOptions, ClosedQuestion } from "../question/types";
 
 /** A chat that runs in this process, or what `useAskUser` gives. */

@@ -3,10 +3,10 @@ import { checkPositive } from "../limits";
 import type { Run } from "../log/ledger";
 import { approvalPath } from "../log/runs";
 import { toSpec } from "../question/input";
+import { describeIssues, jsonSchemaOf, parseWith } from "../question/schema";
 import type { Assignee, Question, QuestionSpec } from "../question/types";
 import { askedAt, askRecorded } from "../run/recorded-ask";
 import type { Scope } from "../run/scope";
-import { describeIssues, jsonSchemaOf, parseWith } from "./schema";
 import { refusalText } from "./turns";
 import type { ApprovalOptions, Tool } from "./types";
 

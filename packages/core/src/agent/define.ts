@@ -1,8 +1,8 @@
 import { messageOf } from "../errors";
-import { askUserTool } from "./ask-user";
-import { asAgent, type Agent } from "./definition";
+import { jsonSchemaOf } from "../question/schema";
+import { asAgent, type Agent } from "../run/definition";
+import { askUserTool } from "./ask-user/tool";
 import { runAgent } from "./loop";
-import { jsonSchemaOf } from "./schema";
 import type { AgentOptions, Tool } from "./types";
 
 /** Gives `execute` and `needsApproval` the type of the validated input. */

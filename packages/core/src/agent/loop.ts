@@ -1,12 +1,13 @@
 import { AskbackError } from "../errors";
 import { noticeUnattended } from "../log/questions";
 import type { ModelMessage, ModelTool } from "../models/types";
+import { jsonSchemaOf } from "../question/schema";
 import { passGate, untilUnpaused } from "../run/gate";
 import type { Scope } from "../run/scope";
-import { askUserTool } from "./ask-user";
+import { askUserTool } from "./ask-user/tool";
 import { callModel } from "./model-call";
-import { jsonSchemaOf } from "./schema";
 import { handleCall } from "./tool-call";
+import type { Turn } from "./turns";
 import {
   bridged,
   callPath,
@@ -17,7 +18,6 @@ import {
   turnAt,
   turnPath,
 } from "./turns";
-import type { Turn } from "./turns";
 import type { AgentOptions } from "./types";
 
 const MOST_BAD_STEPS = 3;

@@ -6,7 +6,8 @@ import { Activity } from "../run/activity";
 import { createMerger } from "../run/merge";
 import type { Scope } from "../run/scope";
 import { alarm, halt } from "../timers";
-import { askUserTool, readAskUser } from "./ask-user";
+import { readAskUser } from "./ask-user/read";
+import { askUserTool } from "./ask-user/tool";
 import type { Call, Turn } from "./turns";
 
 interface ModelCall {

@@ -1,8 +1,8 @@
-import type { ToolItem } from "../chat/types";
 import { parseJson, type Json } from "../json";
 import type { Outcome } from "../log/records";
 import { cancelQuestionsUnder } from "../log/runs";
 import type { Transaction } from "../log/transaction";
+import type { ToolItem } from "../protocol/types";
 import { toSpec } from "../question/input";
 import type { Ask, AskOptions, QuestionInput, QuestionSpec } from "../question/types";
 import type { Activity } from "../run/activity";

@@ -3,7 +3,7 @@ import type { Ledger, Run } from "../log/ledger";
 import type { Outcome } from "../log/records";
 import { approvalPath } from "../log/runs";
 import type { ModelMessage, ModelToolCall } from "../models/types";
-import { outcomeText } from "../question/outcome";
+import { outcomeText } from "../question/text/outcome";
 import type { ClosedQuestion, Question, QuestionSpec } from "../question/types";
 import { askedAt } from "../run/recorded-ask";
 

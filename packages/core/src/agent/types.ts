@@ -1,21 +1,7 @@
-import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
-import type { Json } from "../json";
 import type { Model } from "../models/types";
+import type { AgentSettings, RunInfo } from "../protocol/agent";
+import type { Schema } from "../question/schema";
 import type { Ask, Assignee } from "../question/types";
-
-/** Recorded when the run starts. */
-export interface RunInfo {
-  chatId: string;
-  userId?: string;
-  /** From `authorize` or `createChat`: trusted. */
-  context?: unknown;
-  /** Sent with the message: not trusted. */
-  page?: Json;
-}
-
-/** A zod schema (4.2 or later), or any other Standard Schema that can give its JSON Schema. */
-export type Schema<Output = unknown> = StandardSchemaV1<unknown, Output> &
-  StandardJSONSchemaV1<unknown, Output>;
 
 export interface ToolContext extends RunInfo {
   signal: AbortSignal;
@@ -47,19 +33,6 @@ export interface Tool<Input = unknown> {
   needsApproval?: Approval | { decide(input: Input, run: RunInfo): Approval | Promise<Approval> }["decide"];
   /** Safe to run twice, and to run beside an unanswered `ask_user`. */
   readOnly?: boolean;
-}
-
-/** What agents and workflows have in common. */
-export interface AgentSettings {
-  name: string;
-  /** What a router or an orchestrator reads to pick this agent. */
-  description?: string;
-  /** `null` never expires. @default 300_000 */
-  askUserTimeoutMs?: number | null;
-  /** When to raise a checkpoint. @default { toolCalls: 50, timeoutMinutes: 5 } */
-  pauseAfter?: { toolCalls?: number; timeoutMinutes?: number } | false;
-  /** `null` waits for ever. @default 300_000 */
-  inactivityTimeoutMs?: number | null;
 }
 
 export interface AgentOptions extends AgentSettings {

@@ -1,5 +1,5 @@
-import type { User } from "../chat/types";
 import type { Json } from "../json";
+import type { User } from "../protocol/types";
 import type { AnswerResult, Question } from "../question/types";
 
 export interface ChannelEvent {

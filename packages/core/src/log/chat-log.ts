@@ -1,8 +1,8 @@
-import type { Positioned, PublicEvent } from "../chat/events";
-import { emptyState, reduce } from "../chat/reducer";
-import type { ChatState } from "../chat/types";
 import { AskbackError, messageOf } from "../errors";
-import { EMPTY_HEAD, type ChatKey, type Head, type StoreDriver } from "../stores/types";
+import type { Positioned, PublicEvent } from "../protocol/events";
+import { emptyState, reduce } from "../protocol/reducer";
+import type { ChatKey, ChatState } from "../protocol/types";
+import { EMPTY_HEAD, type Head, type StoreDriver } from "../stores/types";
 import { Ledger } from "./ledger";
 import { isPublic, parseWork, type LogEvent } from "./records";
 import { Transaction } from "./transaction";

@@ -1,5 +1,5 @@
-import type { Positioned } from "../chat/events";
-import type { RunResult, Usage } from "../chat/types";
+import type { Positioned } from "../protocol/events";
+import type { RunResult, Usage } from "../protocol/types";
 import { transition, type QuestionChange } from "../question/state";
 import type { Question } from "../question/types";
 import type { LogEvent, QuestionOrigin, RunRequest, StepChange } from "./records";

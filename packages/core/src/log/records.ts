@@ -1,7 +1,8 @@
-import type { RunInfo } from "../agent/types";
-import type { Positioned, PublicEvent } from "../chat/events";
-import type { RunError, Usage } from "../chat/types";
+import type { RunError } from "../errors";
 import type { Json } from "../json";
+import type { RunInfo } from "../protocol/agent";
+import type { Positioned, PublicEvent } from "../protocol/events";
+import type { Usage } from "../protocol/types";
 import type { Question } from "../question/types";
 
 // Everything in this file is stored, so a change needs a new format.

@@ -1,4 +1,5 @@
-import type { MessageItem, RunError, RunResult } from "../chat/types";
+import type { RunError } from "../errors";
+import type { MessageItem, RunResult } from "../protocol/types";
 import type { Run } from "./ledger";
 import { closeQuestion } from "./questions";
 import { RUN_LEASE, type RunRequest } from "./records";

@@ -1,8 +1,8 @@
-import type { ItemPatch, Positioned } from "../chat/events";
-import { reduce } from "../chat/reducer";
-import type { ChatState, Item, NoticeItem, QuestionItem } from "../chat/types";
 import { randomId } from "../id";
-import type { ChatKey, Head } from "../stores/types";
+import type { ItemPatch, Positioned } from "../protocol/events";
+import { reduce } from "../protocol/reducer";
+import type { ChatKey, ChatState, Item, NoticeItem, QuestionItem } from "../protocol/types";
+import type { Head } from "../stores/types";
 import type { Ledger } from "./ledger";
 import { isPublic, parseWork, type LogEvent, type StepChange, type Work } from "./records";
 

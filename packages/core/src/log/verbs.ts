@@ -1,12 +1,12 @@
-import { mayAnswer, maySee, viewerOf } from "../chat/access";
-import type { User } from "../chat/types";
-import { findQuestion } from "../chat/view";
 import { AskbackError } from "../errors";
 import { randomId } from "../id";
 import { toJson, type Json } from "../json";
+import { mayAnswer, maySee, viewerOf } from "../protocol/access";
+import type { RunInfo } from "../protocol/agent";
+import { findQuestion } from "../protocol/reducer";
+import type { User } from "../protocol/types";
 import type { AnswerResult, Issue, Question } from "../question/types";
 import { checkAnswer } from "../question/validate";
-import type { RunInfo } from "../agent/types";
 import { closeQuestion, extendQuestion } from "./questions";
 import type { RunRequest } from "./records";
 import { endRun, startRun } from "./runs";

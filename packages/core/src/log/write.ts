@@ -1,6 +1,6 @@
-import { audienceOf } from "../chat/access";
-import type { ChatState } from "../chat/types";
-import { findQuestion } from "../chat/view";
+import { audienceOf } from "../protocol/access";
+import { findQuestion } from "../protocol/reducer";
+import type { ChatState } from "../protocol/types";
 import type { Question } from "../question/types";
 import type { Write } from "../stores/types";
 import { titleOf } from "./ledger";

@@ -1,5 +1,5 @@
 import { AskbackError } from "../errors";
-import type { Usage } from "../chat/types";
+import type { Usage } from "../protocol/types";
 import { sleep } from "../timers";
 import type { Model, ModelRequest } from "./types";
 

@@ -1,5 +1,5 @@
-import type { Usage } from "../chat/types";
 import type { Json, JsonObject } from "../json";
+import type { Usage } from "../protocol/types";
 
 export interface ModelToolCall {
   /** Nine letters and digits, unique in the conversation: the form that every provider accepts. */

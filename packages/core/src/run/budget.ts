@@ -1,6 +1,6 @@
-import type { AgentSettings } from "../agent/types";
 import { budgetOf, type BudgetRecord, type Run } from "../log/ledger";
 import type { Transaction } from "../log/transaction";
+import type { AgentSettings } from "../protocol/agent";
 import type { Scope } from "./scope";
 
 /** The `pauseAfter` of one agent's subtree. Calls are counted in the log; time is measured here and saved. */

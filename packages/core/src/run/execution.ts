@@ -1,4 +1,5 @@
 import { AskbackError, failedPathsOf, report, toRunError } from "../errors";
+import type { Session } from "../host/session";
 import type { Run } from "../log/ledger";
 import { RUN_LEASE } from "../log/records";
 import { cancelQuestionsUnder, endRun, type Ending } from "../log/runs";
@@ -6,7 +7,6 @@ import type { Transaction } from "../log/transaction";
 import { afterMicrotasks, alarm } from "../timers";
 import type { Budget } from "./budget";
 import { Scope } from "./scope";
-import type { Session } from "./session";
 
 /** Work that can be told to stop. */
 export interface Abortable {

@@ -1,10 +1,10 @@
 import { report } from "../errors";
+import type { Session } from "../host/session";
 import { randomId } from "../id";
 import { checkPositive } from "../limits";
 import { closeQuestion, openQuestion, type Opening } from "../log/questions";
 import type { Transaction } from "../log/transaction";
 import type { AskOptions, ClosedQuestion, Question, QuestionSpec } from "../question/types";
-import type { Session } from "./session";
 
 /**
  * Asks on behalf of a promise in this process. The question has a lease of its own, so that it is cancelled if

@@ -1,7 +1,7 @@
-import type { Definition } from "../agent/definition";
 import type { Channel } from "../channels/types";
 import { DEFAULT_TIMEOUT_MS, type ChatLimits } from "../limits";
 import type { StoreDriver } from "../stores/types";
+import type { Definition } from "./definition";
 
 export interface Timeouts {
   askUserTimeoutMs: number | null;

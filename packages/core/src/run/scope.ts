@@ -1,11 +1,11 @@
-import type { Definition } from "../agent/definition";
-import type { RunInfo } from "../agent/types";
 import type { Ledger, Run, Step } from "../log/ledger";
 import { itemId } from "../log/runs";
 import type { Transaction } from "../log/transaction";
+import type { RunInfo } from "../protocol/agent";
 import { halt } from "../timers";
 import { Activity } from "./activity";
 import { Budget } from "./budget";
+import type { Definition } from "./definition";
 import type { Execution } from "./execution";
 import type { Timeouts } from "./runtime";
 

@@ -1,5 +1,5 @@
-import type { User } from "../chat/types";
 import { AskbackError } from "../errors";
+import type { User } from "../protocol/types";
 import type { ServerLimits, ServerOptions } from "./options";
 
 export async function identify(request: Request, { authorize }: ServerOptions): Promise<User> {

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { describeIssues, parseWith } from "../agent/schema";
-import type { Schema } from "../agent/types";
 import { AskbackError } from "../errors";
 import { parseJson } from "../json";
+import type { Schema } from "../question/schema";
+import { describeIssues, parseWith } from "../question/schema";
 import type { Cursor } from "../stores/types";
 import type { ServerLimits } from "./options";
 

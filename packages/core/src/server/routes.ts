@@ -1,13 +1,13 @@
 import { Hono, type Context } from "hono";
 import { cors } from "hono/cors";
-import { viewerOf } from "../chat/access";
-import { sendMessage, switchAgent } from "../chat/actions";
-import { NOW_HEADER, SEQ_HEADER, statusOf } from "../chat/http";
-import type { User } from "../chat/types";
 import { AskbackError } from "../errors";
+import { sendMessage, switchAgent } from "../host/actions";
+import type { Session } from "../host/session";
 import { randomId } from "../id";
 import * as verbs from "../log/verbs";
-import type { Session } from "../run/session";
+import { viewerOf } from "../protocol/access";
+import { NOW_HEADER, SEQ_HEADER, statusOf } from "../protocol/http";
+import type { User } from "../protocol/types";
 import { checkOrigin, createQuotas, identify } from "./guards";
 import { BODIES, checkId, readBody, readBytes, readPage, readWhole } from "./input";
 import type { ServerLimits, ServerOptions } from "./options";

@@ -1,10 +1,10 @@
-import { checkAgents } from "../agent/definition";
-import { createLocalChat } from "../chat/local";
-import type { LocalChat } from "../chat/types";
 import { report } from "../errors";
+import { Host } from "../host/host";
+import { createLocalChat } from "../host/local-chat";
+import type { Session } from "../host/session";
 import { withDefaults } from "../limits";
-import { Host } from "../run/host";
-import type { Session } from "../run/session";
+import type { LocalChat } from "../protocol/types";
+import { checkAgents } from "../run/definition";
 import { driverOf } from "../stores/types";
 import {
   checkOptions,

@@ -1,13 +1,13 @@
-import { audiencesOf, maySee, viewerOf } from "../chat/access";
-import { decideQuestion } from "../chat/actions";
-import type { ChatSummary, InboxEntry, User } from "../chat/types";
 import { AskbackError, report } from "../errors";
+import { decideQuestion } from "../host/actions";
+import type { Host } from "../host/host";
+import type { Session } from "../host/session";
 import { fromStore } from "../log/chat-log";
 import type { Decision } from "../log/verbs";
+import { audiencesOf, maySee, viewerOf } from "../protocol/access";
+import type { ChatKey, ChatSummary, InboxEntry, User } from "../protocol/types";
 import type { AnswerResult } from "../question/types";
-import type { Host } from "../run/host";
-import type { Session } from "../run/session";
-import type { ChatKey, Cursor } from "../stores/types";
+import type { Cursor } from "../stores/types";
 import { writeCursor } from "./input";
 import type { ServerOptions } from "./options";
 

@@ -1,10 +1,11 @@
-import type { Viewer } from "../chat/access";
-import type { Positioned, PublicEvent } from "../chat/events";
 import { report } from "../errors";
+import type { Session } from "../host/session";
 import { fromStore } from "../log/chat-log";
 import { isPublic, type LogEvent } from "../log/records";
-import type { Session } from "../run/session";
-import type { ChatKey, StoreDriver } from "../stores/types";
+import type { Viewer } from "../protocol/access";
+import type { Positioned, PublicEvent } from "../protocol/events";
+import type { ChatKey } from "../protocol/types";
+import type { StoreDriver } from "../stores/types";
 
 const HEARTBEAT_MS = 15_000;
 /** A stream then ends and is opened again, so that `authorize` has its say, and a vanished reader is let go. */

@@ -1,6 +1,6 @@
-import type { ChatSummary } from "../chat/types";
+import type { ChatKey, ChatSummary } from "../protocol/types";
+import type { Cursor, Head, QuestionRow, Store, StoredEvent } from "./types";
 import { asStore, EMPTY_HEAD, keyText } from "./types";
-import type { ChatKey, Cursor, Head, QuestionRow, Store, StoredEvent } from "./types";
 
 interface Kept {
   key: ChatKey;

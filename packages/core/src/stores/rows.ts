@@ -1,6 +1,6 @@
-import type { ChatSummary } from "../chat/types";
+import type { ChatKey, ChatSummary } from "../protocol/types";
 import type { Question } from "../question/types";
-import type { ChatKey, Write } from "./types";
+import type { Write } from "./types";
 
 /** SQL text cannot hold NUL or a lone surrogate. JSON's escapes can, and leave ordinary ids readable. */
 export const toColumn = (text: string) => JSON.stringify(text).slice(1, -1);

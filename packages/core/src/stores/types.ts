@@ -1,11 +1,5 @@
-import type { ChatSummary } from "../chat/types";
+import type { ChatKey, ChatSummary } from "../protocol/types";
 import type { Question } from "../question/types";
-
-/** Either part may hold any string, NUL and lone surrogates too. `userId` is empty where there is no user. */
-export interface ChatKey {
-  userId: string;
-  chatId: string;
-}
 
 /** A store keeps an event as JSON and reads only its position. Positions rise by one, and never go back. */
 export interface StoredEvent {

@@ -1,4 +1,5 @@
-import { keyText, type ChatKey } from "./types";
+import type { ChatKey } from "../protocol/types";
+import { keyText } from "./types";
 
 // Other processes keep real time, so a test's fake timers must not stop the polls.
 const { setTimeout, clearTimeout } = globalThis;

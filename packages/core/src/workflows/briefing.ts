@@ -1,5 +1,5 @@
 import type { Run } from "../log/ledger";
-import { outcomeText } from "../question/outcome";
+import { outcomeText } from "../question/text/outcome";
 import type { Scope } from "../run/scope";
 import type { Flow } from "./flow";
 

@@ -1,5 +1,5 @@
-import type { Agent } from "../agent/definition";
-import type { AgentSettings } from "../agent/types";
+import type { AgentSettings } from "../protocol/agent";
+import type { Agent } from "../run/definition";
 import { answersIn, requestOf, section, sections } from "./briefing";
 import { defineFlow, type Flow } from "./flow";
 

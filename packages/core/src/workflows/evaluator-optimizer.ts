@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { definitionOf, type Agent } from "../agent/definition";
-import type { AgentSettings } from "../agent/types";
 import { AskbackError } from "../errors";
+import type { AgentSettings } from "../protocol/agent";
+import { definitionOf, type Agent } from "../run/definition";
 import { answersIn, requestOf, section, sections } from "./briefing";
 import { defineFlow, type Flow } from "./flow";
 import { readJson, structuredAgent } from "./structured";

@@ -1,14 +1,14 @@
-import { asAgent, definitionOf, type Agent } from "../agent/definition";
 import { MAY_HAVE_HAPPENED } from "../agent/turns";
-import type { AgentSettings } from "../agent/types";
-import type { AgentItem, PlanItem } from "../chat/types";
 import { AskbackError, failedPathsOf, toRunError } from "../errors";
 import { checkPositive } from "../limits";
 import type { Outcome } from "../log/records";
 import { closeOut } from "../log/runs";
+import type { AgentSettings } from "../protocol/agent";
+import type { AgentItem, PlanItem } from "../protocol/types";
 import { toSpec } from "../question/input";
 import type { ClosedQuestion, KindOf, QuestionInput } from "../question/types";
 import type { Activity } from "../run/activity";
+import { asAgent, definitionOf, type Agent } from "../run/definition";
 import { passGate } from "../run/gate";
 import { runOnce } from "../run/once";
 import { askRecorded } from "../run/recorded-ask";

@@ -1,9 +1,9 @@
 import { checkModel, defineAgent } from "../agent/define";
-import { checkAgents, type Agent } from "../agent/definition";
-import type { AgentSettings } from "../agent/types";
 import { messageOf } from "../errors";
 import type { Model } from "../models/types";
+import type { AgentSettings } from "../protocol/agent";
 import type { Plan, PlanTask } from "../question/types";
+import { checkAgents, type Agent } from "../run/definition";
 import { answersIn, requestOf, roster, section, sections } from "./briefing";
 import { defineFlow, type Flow } from "./flow";
 import { inDependencyOrder, planSchema } from "./plan";

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { checkModel } from "../agent/define";
-import { checkAgents, type Agent } from "../agent/definition";
-import type { AgentSettings } from "../agent/types";
 import type { Model } from "../models/types";
+import type { AgentSettings } from "../protocol/agent";
+import { checkAgents, type Agent } from "../run/definition";
 import { answersIn, requestOf, roster, sections } from "./briefing";
 import { defineFlow } from "./flow";
 import { structuredAgent } from "./structured";

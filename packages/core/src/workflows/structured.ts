@@ -1,8 +1,9 @@
-import { asAgent, type Agent } from "../agent/definition";
 import { runAgent } from "../agent/loop";
-import { describeIssues, parseWith } from "../agent/schema";
-import type { AgentOptions, Schema, Tool } from "../agent/types";
+import type { AgentOptions, Tool } from "../agent/types";
 import { parseJson } from "../json";
+import type { Schema } from "../question/schema";
+import { describeIssues, parseWith } from "../question/schema";
+import { asAgent, type Agent } from "../run/definition";
 
 export interface ReplyFormat<T> {
   /** A tool call carries the reply, because every provider and both OpenAI APIs support those alike. */

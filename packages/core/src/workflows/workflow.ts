@@ -1,6 +1,6 @@
-import type { Agent } from "../agent/definition";
-import type { AgentSettings, RunInfo } from "../agent/types";
+import type { AgentSettings, RunInfo } from "../protocol/agent";
 import type { Assignee, ClosedQuestion, KindOf, QuestionInput } from "../question/types";
+import type { Agent } from "../run/definition";
 import type { Scope } from "../run/scope";
 import { earlierMessages, type EarlierMessage } from "./briefing";
 import { defineFlow } from "./flow";

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { askUserTool, readAskUser } from "#core/agent/ask-user";
+import { askUserTool } from "#core/agent/ask-user/tool";
+import { readAskUser } from "#core/agent/ask-user/read";
 import { checkAnswer } from "#core/question/validate";
 import { cases } from "../fixtures/ask-user-arguments.json";
 

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import * as z from "zod";
 import { optionsOf, toFormSchema } from "#core/question/fields";
 import { toSpec } from "#core/question/input";
-import { outcomeText } from "#core/question/outcome";
+import { outcomeText } from "#core/question/text/outcome";
 import { checkAnswer } from "#core/question/validate";
 
 const formOf = (schema) => toSpec({ text: "?", schema });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import * as z from "zod";
 import { toSpec } from "#core/question/input";
-import { askAsText } from "#core/question/text";
+import { askAsText } from "#core/question/text/ask";
 
 const DECLINED = { decline: undefined };
 const pending = (input) => ({ ...toSpec(input), id: "q", status: "pending" });

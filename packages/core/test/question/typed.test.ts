@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readField } from "#core/question/typed";
+import { readField } from "#core/question/text/typed";
 
 function read(field, typed, locale = "en") {
   const result = readField(field, typed, locale);

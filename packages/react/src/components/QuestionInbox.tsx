@@ -1,6 +1,6 @@
 "use client";
+import type { InboxEntry } from "#core/protocol/types";
 import { forwardRef, useRef, type HTMLAttributes, type ReactNode } from "react";
-import type { InboxEntry } from "#core/chat/types";
 import type { UseInboxResult } from "../hooks/use-inbox";
 import { inboxLabels } from "../labels/inbox";
 import { useLiveRegion } from "../lib/announce";

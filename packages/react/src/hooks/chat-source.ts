@@ -1,4 +1,4 @@
-import type { Chat, ChatState, Connection } from "#core/chat/types";
+import type { Chat, ChatState, Connection } from "#core/protocol/types";
 import { acquire, release, type Credentials, type SharedChat } from "./shared-chats";
 
 /** What one `useAgent` reads. Making one has no effect, so a render that is thrown away leaves nothing. */

@@ -1,7 +1,7 @@
-import { createStore } from "zustand/vanilla";
-import { createHttp } from "#core/chat/http";
-import type { InboxEntry } from "#core/chat/types";
+import { createHttp } from "#core/client/http";
+import type { InboxEntry } from "#core/protocol/types";
 import type { Question } from "#core/question/types";
+import { createStore } from "zustand/vanilla";
 import { fixedHeaders, latestCredentials, type Credentials } from "./shared-chats";
 import { asError } from "./use-chat-source";
 

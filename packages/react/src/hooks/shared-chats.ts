@@ -1,6 +1,6 @@
-import { connectChat } from "askback";
-import type { Chat, RemoteOptions } from "#core/chat/types";
 import { canonicalJson } from "#core/json";
+import type { Chat, RemoteOptions } from "#core/protocol/types";
+import { connectChat } from "askback";
 
 export type Credentials = Pick<RemoteOptions, "headers" | "fetch">;
 export type Target = RemoteOptions & { chatId: string };

@@ -1,6 +1,6 @@
 "use client";
+import type { Chat, RemoteOptions } from "#core/protocol/types";
 import { useEffect, useInsertionEffect, useMemo } from "react";
-import type { Chat, RemoteOptions } from "#core/chat/types";
 import { givenSource, remoteSource } from "./chat-source";
 import { useChatSource, type UseAgentResult } from "./use-chat-source";
 

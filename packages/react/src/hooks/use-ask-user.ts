@@ -1,8 +1,8 @@
 "use client";
+import { outcomeText } from "#core/question/text/outcome";
+import type { Ask, AskOptions, Choice } from "#core/question/types";
 import { createChat } from "askback";
 import { useEffect, useId, useMemo, useState } from "react";
-import { outcomeText } from "#core/question/outcome";
-import type { Ask, AskOptions, Choice } from "#core/question/types";
 import { givenSource } from "./chat-source";
 import { useChatSource, type UseAgentResult } from "./use-chat-source";
 

@@ -1,7 +1,7 @@
 "use client";
-import { useInsertionEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
-import type { Chat, ChatState, Connection } from "#core/chat/types";
+import type { Chat, ChatState, Connection } from "#core/protocol/types";
 import type { Question } from "#core/question/types";
+import { useInsertionEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import type { ChatSource } from "./chat-source";
 
 const VERBS = [

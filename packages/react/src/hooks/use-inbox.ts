@@ -1,7 +1,7 @@
 "use client";
-import { useEffect, useInsertionEffect, useMemo, useSyncExternalStore } from "react";
-import type { Chat, RemoteOptions } from "#core/chat/types";
+import type { Chat, RemoteOptions } from "#core/protocol/types";
 import type { Question } from "#core/question/types";
+import { useEffect, useInsertionEffect, useMemo, useSyncExternalStore } from "react";
 import { createInbox, type InboxState } from "./inbox-store";
 import { fixedHeaders } from "./shared-chats";
 

@@ -1,4 +1,5 @@
-import type { AgentItem, NoticeItem, RunError, ToolItem } from "#core/chat/types";
+import type { RunError } from "#core/errors";
+import type { AgentItem, NoticeItem, ToolItem } from "#core/protocol/types";
 
 export const panelLabels = {
   transcript: "Conversation",

@@ -1,9 +1,9 @@
-import type { FormSchema, FormValues, Issue, Question } from "askback";
 import { isRecord } from "#core/json";
 import { optionsOf } from "#core/question/fields";
-import { readField } from "#core/question/typed";
+import { readField } from "#core/question/text/typed";
 import type { FormValue } from "#core/question/types";
 import { checkAnswer } from "#core/question/validate";
+import type { FormSchema, FormValues, Issue, Question } from "askback";
 
 /** A form as it is being filled in: a number or a date may still be the text that was typed. */
 export type FormDraft = Record<string, FormValue | undefined>;

@@ -1,7 +1,7 @@
-import { askUserTool } from "../../agent/ask-user";
+import { askUserTool } from "../../agent/ask-user/tool";
 import { isRecord, type JsonObject } from "../../json";
 import { DEFAULT_TIMEOUT_MS } from "../../limits";
-import { outcomeText } from "../../question/outcome";
+import { outcomeText } from "../../question/text/outcome";
 import { askUser, restated, type Asker } from "../ask-user";
 import { elicit, type Elicitation, type ElicitationResult } from "../elicitation";
 import { approvalOf, type PermissionRequest } from "./permission";

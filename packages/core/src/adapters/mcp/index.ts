@@ -1,4 +1,5 @@
-import type { ApprovalOptions, RunInfo, Tool } from "../../agent/types";
+import type { ApprovalOptions, Tool } from "../../agent/types";
+import type { RunInfo } from "../../protocol/agent";
 import { DEFAULT_TIMEOUT_MS } from "../../limits";
 import { listAll, type McpClient, type McpToolInfo } from "./client";
 import { connectionOf } from "./connection";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Schema } from "../../agent/types";
+import type { Schema } from "../../question/schema";
 
 /** A tool's JSON Schema as a Standard Schema. It only checks: what is approved is what the server gets. */
 export function inputSchemaOf(jsonSchema: object): Schema {

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { AgentSettings } from "../../agent/types";
+import type { AgentSettings } from "../../protocol/agent";
 import { DEFAULT_TIMEOUT_MS } from "../../limits";
-import { outcomeText } from "../../question/outcome";
+import { outcomeText } from "../../question/text/outcome";
 import type { ClosedQuestion } from "../../question/types";
 import { askUser, restated, type Asker } from "../ask-user";
 import { unmasked } from "./mask";

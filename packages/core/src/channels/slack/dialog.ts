@@ -1,5 +1,5 @@
 import type { InputBlock, KnownBlock, ModalView, PlainTextOption } from "@slack/types";
-import { fieldChoices } from "../../question/prompt";
+import { fieldChoices } from "../../question/text/prompt";
 import type { Choice, FormField, Question } from "../../question/types";
 import { escape, plain, sections, weigh } from "./text";
 

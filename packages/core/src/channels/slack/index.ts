@@ -1,4 +1,4 @@
-import type { User } from "../../chat/types";
+import type { User } from "../../protocol/types";
 import { isRecord, parseJson } from "../../json";
 import { refusal } from "../http";
 import type { Channel, ChannelEvent } from "../types";

@@ -1,5 +1,5 @@
-import type { User } from "../../chat/types";
-import { receiptText } from "../../question/prompt";
+import type { User } from "../../protocol/types";
+import { receiptText } from "../../question/text/prompt";
 import type { AnswerResult, Question } from "../../question/types";
 import type { ChannelContext } from "../types";
 import type { SlackApi } from "./api";

@@ -1,5 +1,5 @@
 import type { Button, KnownBlock } from "@slack/types";
-import { gateLabels, questionText, receiptText } from "../../question/prompt";
+import { gateLabels, questionText, receiptText } from "../../question/text/prompt";
 import type { Question } from "../../question/types";
 import { answerDialog, choiceList } from "./dialog";
 import { clip, plain, sections, weigh } from "./text";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { fieldChoices } from "../../question/prompt";
-import { readField } from "../../question/typed";
+import { fieldChoices } from "../../question/text/prompt";
+import { readField } from "../../question/text/typed";
 import type { Issue, Question } from "../../question/types";
 import { isBlank } from "../../question/validate";
 

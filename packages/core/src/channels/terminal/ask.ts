@@ -1,4 +1,4 @@
-import { isNumbered } from "../../question/reply";
+import { isNumbered } from "../../question/text/reply";
 import type { OnAskUser, Question } from "../../question/types";
 import { dropTypeAhead, print, readLine, type Terminal } from "./line";
 

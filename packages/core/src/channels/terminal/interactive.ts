@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
-import type { Chat, ChatState, LocalChat } from "../../chat/types";
-import { askAsText } from "../../question/text";
+import type { Chat, ChatState, LocalChat } from "../../protocol/types";
+import { askAsText } from "../../question/text/ask";
 import type { OnAskUser, Question } from "../../question/types";
 import { askAt } from "./ask";
 import { openTerminal, print, readLine, takeKeys, type TerminalOptions } from "./line";

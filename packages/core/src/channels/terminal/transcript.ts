@@ -1,5 +1,5 @@
-import type { ChatState, Item } from "../../chat/types";
-import { receiptText } from "../../question/prompt";
+import type { ChatState, Item } from "../../protocol/types";
+import { receiptText } from "../../question/text/prompt";
 import { print, type Terminal } from "./line";
 
 /** A function that prints what a state holds and the ones before it did not. `start` counts as printed. */

@@ -1,4 +1,4 @@
-import { gateLabels, questionText, receiptText } from "../../question/prompt";
+import { gateLabels, questionText, receiptText } from "../../question/text/prompt";
 import type { Question } from "../../question/types";
 import { deliveryError, post, refusal } from "../http";
 import { utf8 } from "../signing";

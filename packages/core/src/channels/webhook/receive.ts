@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { statusOf } from "../../chat/http";
-import type { User } from "../../chat/types";
 import { parseJson } from "../../json";
-import { askAsText } from "../../question/text";
+import { statusOf } from "../../protocol/http";
+import type { User } from "../../protocol/types";
+import { askAsText } from "../../question/text/ask";
 import type { AnswerResult } from "../../question/types";
 import { refusal } from "../http";
 import type { ChannelContext } from "../types";

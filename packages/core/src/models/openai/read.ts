@@ -1,5 +1,5 @@
-import type { Usage } from "../../chat/types";
 import { isRecord, type Json } from "../../json";
+import type { Usage } from "../../protocol/types";
 
 // Compatible servers send null, or another type, in nearly every field. Everything is read through these.
 

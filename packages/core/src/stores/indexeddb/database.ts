@@ -1,7 +1,7 @@
-import type { ChatSummary } from "../../chat/types";
+import type { ChatKey, ChatSummary } from "../../protocol/types";
 import { cannotOpen } from "../errors";
 import { FORMAT, newerFormat } from "../format";
-import type { ChatKey, Head } from "../types";
+import type { Head } from "../types";
 
 export const CHATS = "askback_chats";
 export const EVENTS = "askback_events";

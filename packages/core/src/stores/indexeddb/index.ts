@@ -1,5 +1,6 @@
 import { lazyConnection } from "../connection";
-import { asStore, type ChatKey, type Store } from "../types";
+import { asStore, type Store } from "../types";
+import type { ChatKey } from "../../protocol/types";
 import { createWatchers, type Watchers } from "../watchers";
 import { CHATS, openDatabase, resultOf, type ChatRecord } from "./database";
 import { createQueries, table } from "./queries";

@@ -1,4 +1,4 @@
-import type { ChatSummary } from "../../chat/types";
+import type { ChatSummary } from "../../protocol/types";
 import type { Question } from "../../question/types";
 import { EMPTY_HEAD, type StoreDriver, type StoredEvent } from "../types";
 import { CHATS, EVENTS, QUESTIONS, resultOf, type ChatRecord, type QuestionRecord } from "./database";

@@ -1,4 +1,5 @@
-import type { ChatKey, Write } from "../types";
+import type { ChatKey } from "../../protocol/types";
+import type { Write } from "../types";
 import { CHATS, EVENTS, QUESTIONS, resultOf, type ChatRecord, type QuestionRecord } from "./database";
 
 async function apply(transaction: IDBTransaction, { userId, chatId }: ChatKey, write: Write) {

@@ -1,7 +1,7 @@
 import { randomId } from "../../id";
 import { parseJson } from "../../json";
+import type { ChatKey } from "../../protocol/types";
 import { keyColumns, keyOf, type KeyRow } from "../rows";
-import type { ChatKey } from "../types";
 import type { Watchers } from "../watchers";
 import { clientBeside, type Client, type Pool } from "./pool";
 

@@ -1,5 +1,6 @@
+import type { ChatKey } from "../../protocol/types";
 import { inboxEntryOf, keyColumns, keyOf, summaryOf, toColumn, type KeyRow, type SummaryRow } from "../rows";
-import { EMPTY_HEAD, type ChatKey, type Cursor, type StoredEvent } from "../types";
+import { EMPTY_HEAD, type Cursor, type StoredEvent } from "../types";
 import type { Database } from "./database";
 
 const NO_LIMIT = -1;

@@ -1,5 +1,5 @@
+import { UNSEEN } from "#core/question/text/unseen";
 import type { Json } from "askback";
-import { UNSEEN } from "#core/question/unseen";
 
 const ORDINARY = String.raw`[\t\n]|\r\n`;
 /** One joiner is part of spelling in some scripts and in emoji, and one selector gives an emoji its colour. */

@@ -1,4 +1,4 @@
-import type { AgentItem, PlanItem, ToolItem } from "#core/chat/types";
+import type { AgentItem, PlanItem, ToolItem } from "#core/protocol/types";
 import { panelLabels } from "../../labels/panel";
 import { useLabels, useLocale } from "../../lib/settings";
 import { planProgress, taskStatus } from "./activity";

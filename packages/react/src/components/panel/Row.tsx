@@ -1,6 +1,6 @@
-import { memo } from "react";
-import type { Item, MessageItem } from "#core/chat/types";
+import type { Item, MessageItem } from "#core/protocol/types";
 import type { Question } from "#core/question/types";
+import { memo } from "react";
 import { panelLabels } from "../../labels/panel";
 import { useLabels } from "../../lib/settings";
 import { Markdown } from "../../markdown/Markdown";

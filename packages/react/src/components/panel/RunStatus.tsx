@@ -1,5 +1,5 @@
+import type { AgentItem } from "#core/protocol/types";
 import { useEffect, useMemo, useRef, useState } from "react";
-import type { AgentItem } from "#core/chat/types";
 import { asError } from "../../hooks/use-chat-source";
 import { panelLabels } from "../../labels/panel";
 import { announce } from "../../lib/announce";

@@ -1,6 +1,6 @@
-import { useState } from "react";
-import type { ToolItem } from "#core/chat/types";
 import type { Json } from "#core/json";
+import type { ToolItem } from "#core/protocol/types";
+import { useState } from "react";
 import { panelLabels } from "../../labels/panel";
 import { useLabels } from "../../lib/settings";
 import { StatusBadge } from "./PlanProgress";

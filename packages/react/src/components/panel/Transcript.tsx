@@ -1,5 +1,5 @@
+import type { Item } from "#core/protocol/types";
 import { memo, useState, type MouseEvent } from "react";
-import type { Item } from "#core/chat/types";
 import { flushSync } from "react-dom";
 import { panelLabels } from "../../labels/panel";
 import { useLabels } from "../../lib/settings";

@@ -1,4 +1,4 @@
-import type { AgentItem, ChatState, PlanItem } from "#core/chat/types";
+import type { AgentItem, ChatState, PlanItem } from "#core/protocol/types";
 
 /** A task that was tried again has several items, and the last one counts. */
 export const taskStatus = (agents: AgentItem[], planId: string, taskId: string) =>

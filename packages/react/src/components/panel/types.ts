@@ -1,4 +1,4 @@
-import type { AgentItem, ChatState } from "#core/chat/types";
+import type { AgentItem, ChatState } from "#core/protocol/types";
 import type { Question } from "#core/question/types";
 import type { UseAgentResult } from "../../hooks/use-chat-source";
 import type { QuestionProps, RenderQuestion } from "../cards/types";

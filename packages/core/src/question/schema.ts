@@ -1,8 +1,11 @@
-import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { messageOf } from "../errors";
 import type { JsonObject } from "../json";
-import type { Issue } from "../question/types";
-import type { Schema } from "./types";
+import type { Issue } from "./types";
+
+/** A zod schema (4.2 or later), or any other Standard Schema that can give its JSON Schema. */
+export type Schema<Output = unknown> = StandardSchemaV1<unknown, Output> &
+  StandardJSONSchemaV1<unknown, Output>;
 
 /** What a schema accepts. Types that JSON Schema cannot say, such as a coerced date, are left open. */
 export function jsonSchemaOf(schema: StandardJSONSchemaV1): JsonObject {

@@ -1,8 +1,9 @@
 import { report } from "../errors";
 import { fromStore } from "../log/chat-log";
-import { keyText, type ChatKey } from "../stores/types";
+import type { ChatKey } from "../protocol/types";
+import type { Runtime } from "../run/runtime";
+import { keyText } from "../stores/types";
 import { within } from "../timers";
-import type { Runtime } from "./runtime";
 import { Session } from "./session";
 
 const TICK_BATCH = 100;

@@ -1,5 +1,5 @@
-import type { FormField, FormValue } from "./types";
-import { isBlank, isDay, wanted, type Fault } from "./validate";
+import type { FormField, FormValue } from "../types";
+import { isBlank, isDay, wanted, type Fault } from "../validate";
 
 type Read = { ok: true; value: FormValue | undefined } | { ok: false; issue: Fault };
 

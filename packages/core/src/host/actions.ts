@@ -1,9 +1,9 @@
-import { checkEdit } from "../agent/check-edit";
 import { AskbackError } from "../errors";
 import * as verbs from "../log/verbs";
+import type { User } from "../protocol/types";
 import type { AnswerResult } from "../question/types";
-import type { Session } from "../run/session";
-import type { User } from "./types";
+import { checkEdit } from "./check-edit";
+import type { Session } from "./session";
 
 // The verbs that need more than the log: shared by a local chat and the server's routes.
 

@@ -1,6 +1,6 @@
-import type { Json } from "../json";
-import { optionsOf } from "./fields";
-import type { FormField, Plan, Question } from "./types";
+import type { Json } from "../../json";
+import { optionsOf } from "../fields";
+import type { FormField, Plan, Question } from "../types";
 import { UNSEEN } from "./unseen";
 
 export type Gate = Question<"checkpoint" | "approval" | "review">;

@@ -1,16 +1,10 @@
+import type { RunError } from "../errors";
 import type { Json } from "../json";
 import type { AnswerResult, Ask, ClosedQuestion, OnAskUser, Plan, Question } from "../question/types";
 
 export interface Usage {
   inputTokens: number;
   outputTokens: number;
-}
-
-export interface RunError {
-  code: string;
-  message: string;
-  /** Whether the same run may succeed with nothing changed. `retry` is allowed either way. */
-  retryable: boolean;
 }
 
 export interface RunResult {
@@ -173,4 +167,10 @@ export interface User {
   groups?: string[];
   /** Trusted. It reaches `RunInfo.context`, is stored with the run, and never leaves the server. */
   context?: unknown;
+}
+
+/** Either part may hold any string, NUL and lone surrogates too. `userId` is empty where there is no user. */
+export interface ChatKey {
+  userId: string;
+  chatId: string;
 }

@@ -1,20 +1,14 @@
 import { createStore } from "zustand/vanilla";
 import { report } from "../errors";
 import { randomId } from "../id";
-import type { Question } from "../question/types";
-import type { Positioned, PublicEvent } from "./events";
-import { reduce } from "./reducer";
-import type { Chat, ChatEvents, ChatState, Connection, RunResult, SendOptions } from "./types";
+import type { Positioned, PublicEvent } from "../protocol/events";
+import { findQuestion, reduce } from "../protocol/reducer";
+import type { Chat, ChatEvents, ChatState, Connection, RunResult, SendOptions } from "../protocol/types";
 
 /** Closing a chat rejects what waits on it, which must not crash a program that had stopped listening. */
 export function optional<T>(promise: Promise<T>): Promise<T> {
   promise.catch(() => {});
   return promise;
-}
-
-export function findQuestion(state: ChatState, id: string): Question | undefined {
-  const item = state.items.findLast((item) => item.id === id);
-  return item?.type === "question" ? item.question : undefined;
 }
 
 /** One listener's throw must not reach the engine, nor the other listeners. */

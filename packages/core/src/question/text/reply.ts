@@ -1,4 +1,4 @@
-import { parseJson } from "../json";
+import { parseJson } from "../../json";
 import { gateLabels, type Gate } from "./prompt";
 import { toAscii } from "./typed";
 

@@ -1,5 +1,5 @@
-import { parseJson } from "../json";
-import { isBlank } from "../question/validate";
+import { parseJson } from "../../json";
+import { isBlank } from "../../question/validate";
 
 /** Arguments that cannot be understood. The message goes back to the model. */
 export class Misread extends Error {

@@ -1,4 +1,4 @@
-import type { ClosedQuestion } from "./types";
+import type { ClosedQuestion } from "../types";
 
 /** What the model is told. Programs outside askback match on these sentences, so they are fixed. */
 export function outcomeText(question: ClosedQuestion): string {

@@ -1,8 +1,8 @@
+import type { FormField, FormValue, OnAskUser, Question } from "../types";
+import { checkField, isBlank } from "../validate";
 import { fieldChoices, gateLabels, questionText, valueText } from "./prompt";
 import { readGate, readOne, readSeveral, type Reading } from "./reply";
 import { readField } from "./typed";
-import type { FormField, FormValue, OnAskUser, Question } from "./types";
-import { checkField, isBlank } from "./validate";
 
 type Decision = { answer: unknown } | { decline: string | undefined };
 

@@ -1,7 +1,6 @@
 import type { Question } from "../question/types";
-import type { ChatKey } from "../stores/types";
 import type { Positioned, PublicEvent } from "./events";
-import type { ChatState, User } from "./types";
+import type { ChatKey, ChatState, User } from "./types";
 
 const ofUser = (id: string) => JSON.stringify(["user", id]);
 const ofGroup = (name: string) => JSON.stringify(["group", name]);

@@ -1,6 +1,7 @@
+import type { AgentOptions } from "../agent/types";
 import { checkPositive } from "../limits";
-import type { Scope } from "../run/scope";
-import type { AgentOptions, AgentSettings } from "./types";
+import type { AgentSettings } from "../protocol/agent";
+import type { Scope } from "./scope";
 
 declare const opaque: unique symbol;
 

@@ -5,11 +5,11 @@ import { settleOverdue } from "../log/questions";
 import { RUN_LEASE } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import { earliest, needsOwner, nextDeliveries } from "../log/write";
-import type { ChatKey } from "../stores/types";
+import type { ChatKey } from "../protocol/types";
+import { Execution } from "../run/execution";
+import type { Runtime } from "../run/runtime";
 import { alarm, sleep } from "../timers";
-import { Execution } from "./execution";
-import { claimDeliveries, deliver, enqueueDeliveries } from "./outbox";
-import type { Runtime } from "./runtime";
+import { claimDeliveries, deliver, enqueueDeliveries } from "./deliveries";
 
 /** Something in this process that holds a lease, or must finish before the process may go. */
 export interface Holder {

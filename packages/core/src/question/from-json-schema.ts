@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { JsonObject } from "../json";
-import type { Schema } from "./types";
+import type { Schema } from "./schema";
 
 /** A module of its own, so that zod is loaded only when an edit has to be checked this way. */
 export function fromJsonSchema(schema: JsonObject): Schema | undefined {

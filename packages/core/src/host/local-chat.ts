@@ -1,19 +1,19 @@
+import { createView, optional } from "../client/view";
 import { AskbackError } from "../errors";
 import { randomId } from "../id";
 import { toJson } from "../json";
 import * as verbs from "../log/verbs";
+import { viewerOf } from "../protocol/access";
+import { emptyState } from "../protocol/reducer";
+import type { LocalChat, SendOptions, User } from "../protocol/types";
 import { toSpec } from "../question/input";
 import type { Ask, AskOptions, OnAskUser, QuestionInput } from "../question/types";
-import type { Host } from "../run/host";
 import { askLive } from "../run/live-ask";
-import type { Session } from "../run/session";
 import { stayAlive } from "../timers";
-import { viewerOf } from "./access";
 import { decideQuestion, sendMessage, switchAgent } from "./actions";
-import { emptyState } from "./reducer";
+import type { Host } from "./host";
+import type { Session } from "./session";
 import { createTextAnswers } from "./text-answers";
-import type { LocalChat, SendOptions, User } from "./types";
-import { createView, optional } from "./view";
 
 interface LocalOptions {
   host: Host;

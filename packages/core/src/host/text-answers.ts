@@ -1,8 +1,8 @@
 import { report } from "../errors";
-import { askAsText } from "../question/text";
+import type { LocalChat } from "../protocol/types";
+import { askAsText } from "../question/text/ask";
 import type { OnAskUser, Question } from "../question/types";
 import { sleep } from "../timers";
-import type { LocalChat } from "./types";
 
 /** How often an edit or a value that only the engine can refuse is asked for again. */
 const MOST_TRIES = 3;

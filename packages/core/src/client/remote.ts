@@ -1,9 +1,10 @@
 import { randomId } from "../id";
+import { SEQ_HEADER } from "../protocol/http";
+import { emptyState } from "../protocol/reducer";
+import type { Chat, RemoteOptions } from "../protocol/types";
 import { within } from "../timers";
 import { follow } from "./follow";
-import { createHttp, SEQ_HEADER } from "./http";
-import { emptyState } from "./reducer";
-import type { Chat, RemoteOptions } from "./types";
+import { createHttp } from "./http";
 import { createView, optional } from "./view";
 
 /** How long a verb waits for the stream to bring its result before it fetches the state instead. */

@@ -1,8 +1,8 @@
 import { isRecord } from "../json";
+import type { Schema } from "../question/schema";
+import { parseWith } from "../question/schema";
 import type { Issue, Question } from "../question/types";
-import { definitionOf, type Definition } from "./definition";
-import { parseWith } from "./schema";
-import type { Schema } from "./types";
+import { definitionOf, type Definition } from "../run/definition";
 
 function findAgent(agents: Definition[], [name, ...rest]: string[]): Definition | undefined {
   const agent = agents.find((candidate) => candidate.name === name);
@@ -16,6 +16,6 @@ export async function checkEdit(agents: Definition[], question: Question, value:
   // Only its code knows the agents of a custom workflow; then the stored JSON Schema stands in for the tool's.
   const schema: Schema | undefined =
     findAgent(agents, question.agentPath)?.options?.tools?.[question.tool]?.input ??
-    (await import("./from-json-schema")).fromJsonSchema(question.inputSchema);
+    (await import("../question/from-json-schema")).fromJsonSchema(question.inputSchema);
   return (schema && (await parseWith(schema, structuredClone(value.input))).issues) ?? [];
 }

@@ -1,4 +1,5 @@
 import { transition } from "../question/state";
+import type { Question } from "../question/types";
 import type { Positioned, PublicEvent } from "./events";
 import type { ChatState, Item } from "./types";
 
@@ -79,4 +80,9 @@ export function reduce(state: ChatState, events: readonly Positioned<PublicEvent
         ? "paused"
         : "running";
   return next;
+}
+
+export function findQuestion(state: ChatState, id: string): Question | undefined {
+  const item = state.items.findLast((item) => item.id === id);
+  return item?.type === "question" ? item.question : undefined;
 }

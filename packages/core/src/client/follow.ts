@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
-import type { Positioned, PublicEvent } from "./events";
+import type { Positioned, PublicEvent } from "../protocol/events";
+import type { ChatState, Item } from "../protocol/types";
 import type { Http, HttpError } from "./http";
-import type { ChatState, Item } from "./types";
 import type { View } from "./view";
 
 /** The server sends a heartbeat every 15 s, so this much silence means that the connection is dead. */

@@ -1,13 +1,13 @@
-import { checkAgents, type Agent } from "../agent/definition";
 import { randomId } from "../id";
 import { CHAT_LIMITS, withDefaults, type ChatLimits } from "../limits";
+import type { LocalChat } from "../protocol/types";
 import type { OnAskUser } from "../question/types";
-import { Host } from "../run/host";
+import { checkAgents, type Agent } from "../run/definition";
 import { DEFAULT_TIMEOUTS } from "../run/runtime";
 import { memoryStore } from "../stores/memory";
 import { driverOf, type Store } from "../stores/types";
-import { createLocalChat } from "./local";
-import type { LocalChat } from "./types";
+import { Host } from "./host";
+import { createLocalChat } from "./local-chat";
 
 export interface ChatOptions {
   agent?: Agent;

@@ -1,10 +1,10 @@
-import { isRecord } from "../json";
-import { readFormSchema } from "../question/form-schema";
-import { readField } from "../question/typed";
-import type { FormField, FormSchema } from "../question/types";
-import { isBlank } from "../question/validate";
-import { CHOICE_KEYS, readChoices } from "./ask-user-choices";
-import { Misread, pick, splitList, toBoolean, toText, unpack } from "./ask-user-loose";
+import { isRecord } from "../../json";
+import { readFormSchema } from "../../question/form-schema";
+import { readField } from "../../question/text/typed";
+import type { FormField, FormSchema } from "../../question/types";
+import { isBlank } from "../../question/validate";
+import { CHOICE_KEYS, readChoices } from "./choices";
+import { Misread, pick, splitList, toBoolean, toText, unpack } from "./loose";
 
 /** The types that are advertised, each with the other names that models give it. */
 const TYPES = {

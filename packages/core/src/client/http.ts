@@ -1,9 +1,7 @@
+import { NOW_HEADER, SEQ_HEADER } from "../protocol/http";
+import type { RemoteOptions } from "../protocol/types";
 import type { QuestionChange } from "../question/state";
 import type { AnswerResult, Question } from "../question/types";
-import type { RemoteOptions } from "./types";
-
-export const NOW_HEADER = "askback-now";
-export const SEQ_HEADER = "askback-seq";
 
 export interface HttpError extends Error {
   status: number;
@@ -73,8 +71,3 @@ export function createHttp({ api, headers, fetch: send = (url, init) => fetch(ur
 }
 
 export type Http = ReturnType<typeof createHttp>;
-
-const REFUSED = { closed: 409, unknown: 404, invalid: 422, forbidden: 403 } as const;
-
-/** The HTTP status of a decision, on every route that takes one. */
-export const statusOf = (result: AnswerResult) => (result.ok ? 200 : REFUSED[result.reason]);

@@ -1,8 +1,8 @@
-import { isRecord } from "../json";
-import { tidyChoices } from "../question/choices";
-import type { Choice } from "../question/types";
-import { isBlank } from "../question/validate";
-import { Misread, pick, splitList, toText, unpack } from "./ask-user-loose";
+import { isRecord } from "../../json";
+import { tidyChoices } from "../../question/choices";
+import type { Choice } from "../../question/types";
+import { isBlank } from "../../question/validate";
+import { Misread, pick, splitList, toText, unpack } from "./loose";
 
 export const CHOICE_KEYS = ["choices", "options", "enum", "answers", "suggestions", "followUp", "values"];
 const LABEL_KEYS = [
