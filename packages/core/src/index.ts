@@ -28,6 +28,7 @@ export type {
   NoticeItem,
   PlanItem,
   QuestionItem,
+  ReasoningItem,
   RemoteOptions,
   RunResult,
   SendOptions,

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../json";
+import type { RunInfo } from "../protocol/agent";
 import type { Usage } from "../protocol/types";
 
 export interface ModelToolCall {
@@ -44,7 +45,8 @@ export interface ModelReply {
 export interface Model {
   /**
    * A rejection fails the run. The error's `message` is stored and shown to the person, and its `code`
-   * (a string) and `retryable` (a boolean) are kept where it has them.
+   * (a string) and `retryable` (a boolean) are kept where it has them. `contextOverflow: true` on it means
+   * that the request was too long for the model.
    */
   generate(
     request: ModelRequest,
@@ -52,6 +54,10 @@ export interface Model {
       signal: AbortSignal;
       /** Call with each piece of text, and with `""` for any other sign of life. */
       onText: (delta: string) => void;
+      /** Call with each piece of the model's reasoning. It is shown only if the agent has `showReasoning`. */
+      onReasoning?: (delta: string) => void;
+      /** The run that asks, such as for counting a user's tokens. */
+      run?: RunInfo;
     },
   ): Promise<ModelReply>;
 }

@@ -29,7 +29,9 @@ export function reduce(state: ChatState, events: readonly Positioned<PublicEvent
         items().push(event.item);
         break;
       case "text":
-        update(event.id, (item) => (item.type === "message" ? { text: item.text + event.text } : {}));
+        update(event.id, (item) =>
+          item.type === "message" || item.type === "reasoning" ? { text: item.text + event.text } : {},
+        );
         break;
       case "patch":
         update(event.id, () => event.patch);

@@ -26,16 +26,31 @@ export interface MessageItem {
   runId?: string;
   /** On an assistant's message: who speaks, outermost first. */
   agentPath?: string[];
+  /** What people read for each name in `agentPath`. Absent when none of those agents has a `title`. */
+  agentTitles?: string[];
+}
+
+/** What a model thought before it replied. Only an agent with `showReasoning` adds these. */
+export interface ReasoningItem {
+  type: "reasoning";
+  id: string;
+  text: string;
+  state: "streaming" | "done";
+  agentPath: string[];
+  agentTitles?: string[];
 }
 
 export interface ToolItem {
   type: "tool";
   id: string;
   name: string;
+  /** The tool's `title`, for people to read in place of its name. */
+  title?: string;
   input: Json;
   /** `skipped` never started; `interrupted` started and may have happened. */
   status: "running" | "done" | "failed" | "skipped" | "interrupted";
   agentPath: string[];
+  agentTitles?: string[];
   output?: Json;
   error?: string;
   progress?: string;
@@ -46,6 +61,7 @@ export interface AgentItem {
   type: "agent";
   id: string;
   agentPath: string[];
+  agentTitles?: string[];
   status: "running" | "done" | "failed" | "cancelled";
   /** The task that it carries out: `planId` is the id of a `plan` item. */
   task?: { planId: string; id: string };
@@ -56,6 +72,7 @@ export interface PlanItem {
   type: "plan";
   id: string;
   agentPath: string[];
+  agentTitles?: string[];
   plan: Plan;
 }
 
@@ -74,7 +91,7 @@ export interface QuestionItem {
 }
 
 /** More types may come, so ignore the ones that you do not know. */
-export type Item = MessageItem | ToolItem | QuestionItem | NoticeItem | AgentItem | PlanItem;
+export type Item = MessageItem | ReasoningItem | ToolItem | QuestionItem | NoticeItem | AgentItem | PlanItem;
 
 export interface ChatState {
   id: string;

@@ -110,6 +110,8 @@ export interface Asked {
   id: string;
   /** Who asks, outermost first. Empty when outside code asks. */
   agentPath: string[];
+  /** What people read for each name in `agentPath`. Absent when none of those agents has a `title`. */
+  agentTitles?: string[];
   /** Epoch milliseconds, like every time here. */
   askedAt: number;
   expiresAt: number | null;

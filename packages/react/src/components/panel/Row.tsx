@@ -91,6 +91,8 @@ export const Row = memo(
             <bdi>{item.agentPath.at(-1)}</bdi> <StatusBadge status="failed" />
           </div>
         ) : null;
+      case "reasoning":
+        return null;
       default:
         // A newer server may send types that this version does not know.
         item satisfies never;
