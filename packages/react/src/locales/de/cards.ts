@@ -1,0 +1,78 @@
+import type { Issue } from "askback";
+import type { CardLabels } from "../../labels/cards";
+
+const EXPECTED: Record<string, string> = {
+  number: "eine Zahl",
+  integer: "eine ganze Zahl",
+  email: "eine E-Mail-Adresse",
+  uri: "eine vollständige Adresse mit https://",
+  date: "ein vollständiges Datum",
+  "date-time": "Datum und Uhrzeit",
+};
+
+function issue({ code, limit, expected = "" }: Issue): string {
+  const bound = limit?.toLocaleString("de");
+  const misfit = EXPECTED[expected] ? `Bitte ${EXPECTED[expected]} eingeben.` : "Dieser Wert passt nicht.";
+  const bounded = (text: string) => (bound ? text : misfit);
+  return {
+    required: "Bitte ausfüllen.",
+    invalid_type: misfit,
+    invalid_format: misfit,
+    invalid: misfit,
+    invalid_choice: "Bitte eine der Möglichkeiten wählen.",
+    not_integer: "Bitte eine ganze Zahl eingeben.",
+    too_small: bounded(`Zu klein. Die Grenze ist ${bound}.`),
+    too_big: bounded(`Zu groß. Die Grenze ist ${bound}.`),
+    too_short: bounded(`Mindestens ${bound} Zeichen.`),
+    too_long: bounded(`Höchstens ${bound} Zeichen.`),
+    too_few: bounded(`Bitte mindestens ${bound} wählen.`),
+    too_many: bounded(`Bitte höchstens ${bound} wählen.`),
+    ambiguous: "Das lässt sich verschieden lesen. Bitte eindeutig schreiben.",
+    unknown_field: "Dieses Feld gibt es nicht.",
+    not_editable: "Die Eingabe lässt sich nicht ändern.",
+  }[code];
+}
+
+export const cards: CardLabels = {
+  submit: "Absenden",
+  skip: "Überspringen",
+  continue: "Weiter",
+  stop: "Anhalten",
+  retry: "Erneut versuchen",
+  yourAnswer: "Ihre Antwort",
+  otherAnswer: "Etwas anderes",
+  choose: "Auswählen…",
+  required: "Pflichtfeld",
+  yes: "Ja",
+  no: "Nein",
+  timeLeft: "Restzeit",
+  moreTime: "Mehr Zeit",
+  expiresSoon: "Die Frage läuft bald ab. Mit „Mehr Zeit“ bleibt sie offen.",
+  sendFailed: "Das wurde nicht gesendet. Nichts ist verloren.",
+  forbidden: "Nur die gefragte Person kann antworten.",
+  formUnavailable: "Das Formular wurde nicht geladen. Bitte die Seite neu laden, die Frage bleibt offen.",
+  sendDraft: "Als Nachricht senden",
+  unsentDraft: "Nicht gesendet",
+  answered: "Beantwortet",
+  skipped: "Übersprungen",
+  continued: "Fortgesetzt",
+  stopped: "Angehalten",
+  approved: "Genehmigt",
+  approvedWithEdits: "Mit Änderungen genehmigt",
+  rejected: "Abgelehnt",
+  changesRequested: "Änderungen erbeten",
+  timedOut: "Abgelaufen",
+  superseded: "Stattdessen im Chat geantwortet",
+  cancelled: "Abgebrochen",
+  withDetail: (lead, detail) => `${lead}: ${detail}`,
+  newQuestion: (text) => `Neue Frage: ${text}`,
+  askedBy: (agentPath) => `${agentPath.join(" › ")} fragt`,
+  closedBy: (user) => `von ${user}`,
+  waitingFor: (who) => `Wartet auf ${who ? ("user" in who ? who.user : who.group) : "jemand anderen"}`,
+  checkpointUsage: (toolCalls, time) => `Werkzeugaufrufe: ${toolCalls} · Arbeitszeit: ${time}`,
+  checkpointText: ({ reason }) =>
+    reason === "time"
+      ? "Der Agent arbeitet schon eine Weile. Weiter?"
+      : "Der Agent hat viele Werkzeuge aufgerufen. Weiter?",
+  issue,
+};
