@@ -1,3 +1,4 @@
+import { isRecord } from "../json";
 import { NOW_HEADER, SEQ_HEADER } from "../protocol/http";
 import type { RemoteOptions } from "../protocol/types";
 import type { QuestionChange } from "../question/state";
@@ -8,33 +9,56 @@ export interface HttpError extends Error {
   code: string;
 }
 
+export type DecisionVerb = "answer" | "decline" | "extend";
+
+/** The estimate of the clocks' difference is kept while it is off by less than this, so that times hold still. */
+const SKEW_TOLERANCE_MS = 250;
+
+/** A form's answer may hold a time of day, which means little without the zone that it was typed in. */
+export function answerBody(answer: unknown) {
+  if (!isRecord(answer)) return { answer };
+  return { answer, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+}
+
+/** The position at which the chat shows what a request did. */
+export const seqOf = (response: Response) => Number(response.headers.get(SEQ_HEADER));
+
+/** The error for a response that is not what was asked for, in the server's words where it gave any. */
+export function httpError({ status }: Response, given?: { code?: string; message?: string }): HttpError {
+  const message =
+    given?.message ??
+    `The server gave status ${status} and no askback reply. Check that api is its basePath, and that no sign-in page stands in for it.`;
+  return Object.assign(new Error(message), { status, code: given?.code ?? "http_error" });
+}
+
 /** The wire between a browser and `createAgentServer`. */
 export function createHttp({ api, headers, fetch: send = (url, init) => fetch(url, init) }: RemoteOptions) {
   /** How far this clock is ahead of the server's. */
   let skew = 0;
 
+  /** The server read its clock at some moment between the request's start and now. */
+  function updateSkew(sentAt: number, serverNow: number) {
+    const least = sentAt - serverNow;
+    const most = Date.now() - serverNow;
+    if (skew < least - SKEW_TOLERANCE_MS || skew > most + SKEW_TOLERANCE_MS) skew = most;
+  }
+
   async function request(path: string, init: RequestInit = {}): Promise<Response> {
-    const all = new Headers(typeof headers === "function" ? await headers() : headers);
-    if (init.body) all.set("content-type", "application/json");
+    const allHeaders = new Headers(typeof headers === "function" ? await headers() : headers);
+    if (init.body) allHeaders.set("content-type", "application/json");
     const sentAt = Date.now();
-    const response = await send(api.replace(/\/+$/, "") + path, { ...init, headers: all });
-    // The server read its clock between these two readings of ours; any skew that allows that is kept.
-    const now = Number(response.headers.get(NOW_HEADER));
-    const [least, most] = [sentAt - now, Date.now() - now];
-    if (now && (skew < least - 250 || skew > most + 250)) skew = most;
+    const response = await send(api.replace(/\/+$/, "") + path, { ...init, headers: allHeaders });
+    const serverNow = Number(response.headers.get(NOW_HEADER));
+    if (serverNow) updateSkew(sentAt, serverNow);
     return response;
   }
 
+  /** Throws for anything but a success, or a refused decision (`ok: false`). */
   async function read<T>(response: Response): Promise<T> {
-    const { ok, status } = response;
     type Body = { error?: { code?: string; message?: string }; ok?: boolean };
     const body = (await response.json().catch(() => undefined)) as Body | undefined;
-    if (body && (ok || body.ok === false)) return body as T;
-    const {
-      code = "http_error",
-      message = `The server gave status ${status} and no askback reply. Check that api is its basePath.`,
-    } = body?.error ?? {};
-    throw Object.assign(new Error(message), { status, code });
+    if (body && (response.ok || body.ok === false)) return body as T;
+    throw httpError(response, body?.error);
   }
 
   /** Moves a server's times into this clock. */
@@ -55,17 +79,18 @@ export function createHttp({ api, headers, fetch: send = (url, init) => fetch(ur
     localize,
     post,
     get: async <T>(path: string, signal?: AbortSignal) => read<T>(await request(path, { signal })),
-    /** A refusal is news, not an error. `onSeq` gets the position at which the chat shows the result. */
+    /** A refusal is a result, not an error. */
     async decide(
       id: string,
-      verb: "answer" | "decline" | "extend",
+      verb: DecisionVerb,
       body?: object,
-      onSeq?: (seq: number) => void,
-    ): Promise<AnswerResult> {
+    ): Promise<{ result: AnswerResult; seq: number }> {
       const response = await post(`/questions/${encodeURIComponent(id)}/${verb}`, body);
       const result = await read<AnswerResult>(response);
-      onSeq?.(Number(response.headers.get(SEQ_HEADER)));
-      return result.question ? { ...result, question: localize(result.question) } : result;
+      return {
+        result: result.question ? { ...result, question: localize(result.question) } : result,
+        seq: seqOf(response),
+      };
     },
   };
 }

@@ -1,10 +1,9 @@
 import { randomId } from "../id";
-import { SEQ_HEADER } from "../protocol/http";
 import { emptyState } from "../protocol/reducer";
 import type { Chat, RemoteOptions } from "../protocol/types";
 import { within } from "../timers";
 import { follow } from "./follow";
-import { createHttp } from "./http";
+import { answerBody, createHttp, seqOf, type DecisionVerb } from "./http";
 import { createView, optional } from "./view";
 
 /** How long a verb waits for the stream to bring its result before it fetches the state instead. */
@@ -47,13 +46,12 @@ export function connectChat({ chatId, ...options }: ConnectOptions): Chat {
     open();
     const response = await http.post(`${path}/${verb}`, body);
     await http.read(response);
-    await catchUp(Number(response.headers.get(SEQ_HEADER)));
+    await catchUp(seqOf(response));
   }
 
-  async function decide(id: string, verb: "answer" | "decline" | "extend", body?: object) {
+  async function decide(id: string, verb: DecisionVerb, body?: object) {
     const current = open();
-    let seq = 0;
-    const result = await http.decide(id, verb, body, (position) => (seq = position));
+    const { result, seq } = await http.decide(id, verb, body);
     if (getState().status === "loading" || getState().pending.some((question) => question.id === id)) {
       // The server does not know a question that is shown here, so the view is out of date.
       await (result.question ? catchUp(seq) : current.load().catch(() => {}));
@@ -74,7 +72,7 @@ export function connectChat({ chatId, ...options }: ConnectOptions): Chat {
       if (isReopened) await current.load();
       return view.until(({ activeRun }) => !activeRun?.working);
     },
-    answer: (id, answer) => decide(id, "answer", { answer }),
+    answer: (id, answer) => decide(id, "answer", answerBody(answer)),
     decline: (id, feedback) => decide(id, "decline", { feedback }),
     extend: (id) => decide(id, "extend"),
     pause: () => post("pause"),

@@ -6,6 +6,24 @@ import { describeIssues, parseWith } from "../question/schema";
 import type { Cursor } from "../stores/types";
 import type { ServerLimits } from "./options";
 
+/**
+ * A browser may name a zone that is newer than this runtime's list, or `Etc/Unknown`. That is left out, since
+ * refusing it would leave the person with no way to answer.
+ */
+const TIME_ZONE = z
+  .string()
+  .regex(/^[\w+:/-]{1,64}$/, 'Expected an IANA time zone, such as "Europe/Berlin"')
+  .transform((name) => (isKnownTimeZone(name) ? name : undefined));
+
+function isKnownTimeZone(timeZone: string): boolean {
+  try {
+    new Intl.DateTimeFormat("en", { timeZone });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 // Strict, because a key that is ignored could turn `{ "approved": false }` into a yes.
 export const BODIES = {
   message: z.strictObject({
@@ -15,7 +33,7 @@ export const BODIES = {
     supersedes: z.array(z.string()).nullish(),
   }),
   agent: z.strictObject({ name: z.string() }),
-  answer: z.strictObject({ answer: z.unknown().optional() }),
+  answer: z.strictObject({ answer: z.unknown().optional(), timeZone: TIME_ZONE.nullish() }),
   feedback: z.strictObject({ feedback: z.string().nullish() }),
 };
 

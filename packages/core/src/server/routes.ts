@@ -126,8 +126,9 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
   });
 
   app.post("/questions/:id/answer", async (c) => {
-    const { answer } = await readBody(c.req.raw, BODIES.answer, limits);
-    return decide(c, { verb: "answer", value: answer });
+    const { answer, timeZone } = await readBody(c.req.raw, BODIES.answer, limits);
+    const decision = { verb: "answer", value: answer, timeZone: timeZone ?? undefined } as const;
+    return decide(c, decision);
   });
   for (const verb of ["decline", "extend"] as const) {
     app.post(`/questions/:id/${verb}`, async (c) => {
