@@ -1,34 +1,28 @@
 "use client";
-import { lazy, memo, Suspense, useState } from "react";
-import { useHydrated } from "../lib/hydrated";
+import { forwardRef, memo, type HTMLAttributes } from "react";
+import { onDemand } from "./on-demand";
 
-export interface MarkdownProps {
+export interface MarkdownTextProps extends Omit<HTMLAttributes<HTMLDivElement>, "children"> {
+  /** The Markdown to draw. HTML in it stays text. */
   text: string;
   /** More text will be appended, so finished blocks are kept rather than parsed again. @default false */
   streaming?: boolean;
 }
 
-const Plain = ({ text }: MarkdownProps) => <p dir="auto">{text}</p>;
-
-const Parsed = lazy(() => import("./Parsed").catch(() => ({ default: Plain })));
+export const useParser = onDemand(() => import("./Parsed"));
 
 /** One line with none of these reads the same unparsed, and need not wait for the parser. */
-const SYNTAX = /[\n\\`*_~[<&@]|:\/\/|www\.|^\s*([-+#>]|\d+[.)])/;
+const SYNTAX = /[\n\\`*~[<&@]|:\/\/|www\.|^\s*([-#>_]|\d+[.)])/;
 
 /** Draws Markdown as React elements. It is plain text until the parser has loaded, or if that fails. */
-export const Markdown = memo(function Markdown(props: MarkdownProps) {
-  const [streamed] = useState(props.streaming);
-  const plain = <Plain {...props} />;
-  const parse = useHydrated() && (streamed || SYNTAX.test(props.text));
-  return (
-    <div data-askback="markdown">
-      {parse ? (
-        <Suspense fallback={plain}>
-          <Parsed {...props} />
-        </Suspense>
-      ) : (
-        plain
-      )}
-    </div>
-  );
-});
+export const Markdown = memo(
+  forwardRef<HTMLDivElement, MarkdownTextProps>(function Markdown({ text, streaming, ...props }, ref) {
+    const needsParser = SYNTAX.test(text);
+    const parser = useParser(needsParser || !!streaming);
+    return (
+      <div data-askback="markdown" data-raw={needsParser && !parser ? "" : undefined} {...props} ref={ref}>
+        {parser ? <parser.Parsed text={text} streaming={streaming} /> : <p dir="auto">{text}</p>}
+      </div>
+    );
+  }),
+);

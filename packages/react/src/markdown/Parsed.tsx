@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { createReader } from "./reader";
 
-export default function Parsed({ text, streaming = false }: { text: string; streaming?: boolean }) {
+export function Parsed({ text, streaming = false }: { text: string; streaming?: boolean }) {
   const [read] = useState(() => createReader());
   return <>{read(text, streaming)}</>;
 }

@@ -1,5 +1,7 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { createElement, Fragment, type ReactNode } from "react";
+import { Code } from "./code";
+import { isLinkable } from "./lex";
 
 const all = (tokens: Token[] = [], isBlock = false) =>
   tokens.map((token, index) => <Fragment key={index}>{draw(token, isBlock)}</Fragment>);
@@ -16,23 +18,11 @@ export function draw(given: Token, isBlock: boolean): ReactNode {
     case "blockquote":
       return <blockquote dir={directionOf(token.text)}>{all(token.tokens, true)}</blockquote>;
     case "list":
-      return createElement(
-        token.ordered ? "ol" : "ul",
-        { dir: directionOf(token.raw), start: token.ordered ? token.start : undefined },
-        token.items.map((item, index) => (
-          <li key={index} dir={item.loose ? directionOf(item.text) : "auto"}>
-            {all(item.tokens, true)}
-          </li>
-        )),
-      );
+      return list(token);
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "code":
-      return (
-        <pre dir="ltr">
-          <code>{token.text}</code>
-        </pre>
-      );
+      return <Code code={token.text} language={token.lang?.split(/\s/, 1)[0] ?? ""} />;
     case "table":
       return table(token);
     case "hr":
@@ -46,12 +36,11 @@ export function draw(given: Token, isBlock: boolean): ReactNode {
     case "codespan":
       return <code dir="ltr">{token.text}</code>;
     case "link":
-      // The address in a bare or <bracketed> link is literal.
-      return token.raw.startsWith("[")
-        ? link(decode(token.href), all(token.tokens))
-        : link(token.href, token.text);
+      if (token.raw.startsWith("[")) return link(token, decode(token.href), all(token.tokens));
+      // The address in a bare or <bracketed> link is literal. `Vec<std::string>` only looks like one.
+      return isLinkable(token.href) ? link(token, token.href, token.text) : token.raw;
     case "image":
-      return link(decode(token.href), decode(token.text) || token.href);
+      return link(token, decode(token.href), decode(token.text) || token.href);
     case "text":
       return token.tokens ? all(token.tokens) : decode(token.raw === token.text ? token.raw : token.text);
     case "escape":
@@ -64,8 +53,28 @@ export function draw(given: Token, isBlock: boolean): ReactNode {
   }
 }
 
-function link(href: string, children: ReactNode) {
-  if (!/^(https?:\/\/|mailto:)/i.test(href)) return children;
+function list({ ordered, items, raw, start }: Tokens.List) {
+  // Markdown would count on from the first number, and so turn "3. and 7." into "3. and 4.".
+  const numbers = items.map((item) => parseInt(item.raw));
+  const isNumbered = ordered && numbers.some((number) => number !== start);
+  return createElement(
+    ordered ? "ol" : "ul",
+    { dir: directionOf(raw), start: ordered ? start : undefined },
+    items.map((item, index) => (
+      <li
+        key={index}
+        dir={item.loose ? directionOf(item.text) : "auto"}
+        value={isNumbered ? numbers[index] : undefined}
+      >
+        {all(item.tokens, true)}
+      </li>
+    )),
+  );
+}
+
+function link({ raw }: Token, href: string, children: ReactNode) {
+  // A link that is not safe to follow keeps its label. `handlers[i](event)` was never a link.
+  if (!isLinkable(href)) return /^([a-z]+:(?!:)|\/)/i.test(href) ? children : raw;
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
       {children}
@@ -102,8 +111,9 @@ function directionOf(text: string) {
 
 /** Only a lone entity reaches the browser's parser, and only its text comes back. */
 function decode(text: string): string {
-  return text.replace(
-    /&#?\w{1,32};/g,
-    (entity) => new DOMParser().parseFromString(`<p>${entity}`, "text/html").body.textContent ?? entity,
-  );
+  return text.replace(/&#?\w{1,32};/g, (entity) => {
+    const decoded = new DOMParser().parseFromString(`<p>${entity}`, "text/html").body.textContent ?? entity;
+    // A browser also reads the start of an unknown name, and would turn `&notes;` into `¬es;`.
+    return /.;$/.test(decoded) ? entity : decoded;
+  });
 }

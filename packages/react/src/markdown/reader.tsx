@@ -1,6 +1,7 @@
-import { Lexer, type Token } from "marked";
+import type { Token, Tokens } from "marked";
 import { Fragment, type ReactNode } from "react";
 import { draw } from "./draw";
+import { lex as lexCarefully } from "./lex";
 
 /** Finished blocks are bundled by this many, so that React skips a whole bundle at a time. */
 const BUNDLE = 32;
@@ -14,17 +15,17 @@ interface Open {
   costly: boolean;
   /** Where in `text` the code starts, if the last block is a fence that has not been closed. */
   codeAt?: number;
+  /** The language of that fence. */
+  lang?: string;
 }
 
 const NOTHING_OPEN: Open = { text: "", blocks: [], costly: false };
-
-const lexWithMarked = (text: string): Token[] => new Lexer({ gfm: true }).lex(text);
 
 /**
  * Turns a growing text into elements, at a cost in line with its length. The result depends only on the
  * text, so a render that React throws away does no harm.
  */
-export function createReader(lex = lexWithMarked) {
+export function createReader(lex = lexCarefully) {
   let finishedText = "";
   let bundles: ReactNode[] = [];
   let finished: ReactNode[] = [];
@@ -54,11 +55,13 @@ export function createReader(lex = lexWithMarked) {
       count++;
     }
     const rest = tokens.slice(count).filter(isDrawn);
+    const last = tokens.at(-1);
     open = {
       text: tail,
       blocks: rest.map((token, index) => block(token, (finished.length + index) % BUNDLE)),
       costly: rest.some((token) => token.raw.length > LONG),
-      codeAt: openCodeAt(tail, tokens.at(-1)),
+      codeAt: openCodeAt(tail, last),
+      lang: last?.type === "code" ? (last as Tokens.Code).lang : undefined,
     };
   }
 
@@ -86,7 +89,8 @@ export function createReader(lex = lexWithMarked) {
     const blocks = [...finished, ...open.blocks];
     if (skip && inCode) {
       const last = blocks.length - 1;
-      blocks[last] = block({ type: "code", raw: "", text: tail.slice(open.codeAt) }, last % BUNDLE);
+      const code = { type: "code", raw: "", lang: open.lang, text: tail.slice(open.codeAt) };
+      blocks[last] = block(code, last % BUNDLE);
     }
     const drawn = [...bundles];
     for (let at = 0; at < blocks.length; at += BUNDLE) {
