@@ -1,22 +1,57 @@
+import { canonicalJson } from "../json";
 import type { Choice } from "./types";
-import { isBlank } from "./validate";
+import { isBlank, isText } from "./values";
 
-/** Drops blanks and exact repeats. An answer is a label, so choices that share one are told apart. */
+/** Drops blanks and repeats. An answer is a label, so different choices that share one get distinct labels. */
 export function tidyChoices(choices: readonly Choice[]): Choice[] {
-  const trimmed = choices.flatMap(({ label, description = "" }): Choice[] => {
-    if (isBlank(label)) return [];
-    const plain = isBlank(description) || description.trim() === label.trim();
-    return [plain ? { label: label.trim() } : { label: label.trim(), description: description.trim() }];
-  });
-  const descriptions = new Map<string, Set<string>>();
-  for (const { label, description } of trimmed) {
-    const known = descriptions.get(label) ?? new Set();
-    descriptions.set(label, description ? known.add(description) : known);
+  const byLabel = new Map<string, Choice[]>();
+  for (const choice of choices.filter(({ label }) => !isBlank(label)).map(trimChoice)) {
+    const namesakes = byLabel.get(choice.label) ?? [];
+    namesakes.push(choice);
+    byLabel.set(choice.label, namesakes);
   }
-  const distinct = [...descriptions].flatMap(([label, [first, ...others]]): Choice[] => {
-    if (!first) return [{ label }];
-    if (!others[0]) return [{ label, description: first }];
-    return [first, ...others].map((description) => ({ label: `${label} (${description})` }));
+  const described = [...byLabel.values()].map(dropRepeats).flatMap(addDescriptionsToLabels);
+  return numberEqualLabels(described);
+}
+
+function trimChoice({ label, description, value, recommended, preview }: Choice): Choice {
+  const choice: Choice = { label: label.trim() };
+  if (isText(description) && description.trim() !== choice.label) choice.description = description.trim();
+  if (value !== undefined) choice.value = value;
+  if (recommended) choice.recommended = true;
+  // Not trimmed, because indentation means something in Markdown.
+  if (isText(preview)) choice.preview = preview;
+  return choice;
+}
+
+/** Among choices with one label, a bare label repeats any that says more. */
+function dropRepeats(namesakes: Choice[]): Choice[] {
+  const detailed = namesakes.filter(
+    ({ description, value, preview }) => description || preview || value !== undefined,
+  );
+  const distinct = new Map<string, Choice>();
+  for (const choice of detailed.length > 0 ? detailed : namesakes) {
+    const identity = canonicalJson({ ...choice, recommended: undefined });
+    distinct.set(identity, { ...distinct.get(identity), ...choice });
+  }
+  return [...distinct.values()];
+}
+
+function addDescriptionsToLabels(namesakes: Choice[]): Choice[] {
+  if (namesakes.length === 1) return namesakes;
+  return namesakes.map(({ description, ...choice }) =>
+    description ? { ...choice, label: `${choice.label} (${description})` } : choice,
+  );
+}
+
+/** Two customers called Anna, with different values, become "Anna" and "Anna (2)". */
+function numberEqualLabels(choices: Choice[]): Choice[] {
+  const givenLabels = new Set(choices.map(({ label }) => label));
+  const lastNumbers = new Map<string, number>();
+  return choices.map((choice) => {
+    let number = (lastNumbers.get(choice.label) ?? 0) + 1;
+    while (number > 1 && givenLabels.has(`${choice.label} (${number})`)) number++;
+    lastNumbers.set(choice.label, number);
+    return number === 1 ? choice : { ...choice, label: `${choice.label} (${number})` };
   });
-  return [...new Map(distinct.map((choice) => [choice.label, choice])).values()];
 }

@@ -1,62 +1,94 @@
 import { isRecord } from "../json";
 import type { FieldOption, FormField, FormSchema } from "./types";
 
+type SchemaNode = Record<string, unknown>;
+
 /** The ways in which JSON Schema spells a list of options. */
-interface Listed {
-  items?: Listed;
+interface OptionSpellings {
+  items?: OptionSpellings;
   oneOf?: FieldOption[];
   anyOf?: FieldOption[];
   enum?: string[];
   enumNames?: string[];
 }
 
+const TYPED_TYPES: unknown[] = ["string", "number", "integer", "boolean"];
+const FORMATS: unknown[] = ["email", "uri", "date", "date-time", "textarea", "password"];
+
 /** What a field offers to pick from, or `undefined` when it is typed. */
 export function optionsOf(field: FormField): FieldOption[] | undefined {
-  const list = (field as Listed).items ?? (field as Listed);
-  return (
-    list.oneOf ??
-    list.anyOf ??
-    list.enum?.map?.((value, i) => ({ const: value, ...(list.enumNames && { title: list.enumNames[i] }) }))
+  const spellings = field as OptionSpellings;
+  const { oneOf, anyOf, enum: values, enumNames } = spellings.items ?? spellings;
+  if (oneOf ?? anyOf) return oneOf ?? anyOf;
+  if (!Array.isArray(values)) return undefined;
+  return values.map((value, index) =>
+    enumNames ? { const: value, title: enumNames[index] } : { const: value },
   );
 }
 
 /** `undefined` unless every property can be drawn as one field. */
 export function toFormSchema(jsonSchema: unknown): FormSchema | undefined {
-  if (!isRecord(jsonSchema) || !isRecord(jsonSchema.properties)) return;
+  if (!isRecord(jsonSchema) || !isRecord(jsonSchema.properties)) return undefined;
+  const requiredNames = [jsonSchema.required].flat();
   const fields: [string, FormField][] = [];
   const required: string[] = [];
   for (const [name, property] of Object.entries(jsonSchema.properties)) {
-    if (!isRecord(property)) return;
+    const read = readProperty(property);
+    if (!read) return undefined;
+    fields.push([name, read.field]);
     // A form has no way to say null but to leave the field empty, so a nullable field is an optional one.
-    const branches = (property.anyOf ?? [property.type].flat().map((type) => ({ type }))) as unknown;
-    if (!Array.isArray(branches) || !branches.every(isRecord)) return;
-    const kept = branches.filter(({ type }) => type !== "null");
-    const field = toField(
-      kept[1] ? { ...property, anyOf: kept } : { ...property, anyOf: undefined, ...kept[0] },
-    );
-    if (!field) return;
-    fields.push([name, field]);
-    if (kept.length === branches.length && [jsonSchema.required].flat().includes(name)) required.push(name);
+    if (!read.isNullable && requiredNames.includes(name)) required.push(name);
   }
   // fromEntries keeps a field named __proto__ as data.
-  return { type: "object", properties: Object.fromEntries(fields), ...(required.length ? { required } : {}) };
+  const schema: FormSchema = { type: "object", properties: Object.fromEntries(fields) };
+  return required.length > 0 ? { ...schema, required } : schema;
 }
 
-function toField({ anyOf, ...source }: Record<string, unknown>): FormField | undefined {
-  if (anyOf) source.oneOf = anyOf;
-  if (Array.isArray(source.enum)) source.enum = source.enum.filter((value) => value !== null);
-  const options = optionsOf(source as FormField);
-  if ((source.type === "array") !== !!source.items) return;
-  if (options || source.enum) {
-    if (!Array.isArray(options) || !options[0] || options.some((o) => typeof o?.const !== "string")) return;
-    if (source.type !== "array") source.type = "string";
-  } else if (!/^(string|number|integer|boolean)$/.test(String(source.type))) return;
-  // zod gives every integer the safe range as bounds, and spells out a date format again as a pattern.
-  if (/^date(-time)?$/.test(String(source.format))) delete source.pattern;
-  if (!/^(email|uri|date(-time)?|textarea)$/.test(String(source.format))) delete source.format;
-  return Object.fromEntries(
-    Object.entries(source).filter(
-      ([, value]) => value != null && Math.abs(value as number) !== Number.MAX_SAFE_INTEGER,
-    ),
-  ) as FormField;
+/** One property of a JSON Schema as a field, or `undefined` if no field can hold it. */
+export function readProperty(property: unknown): { field: FormField; isNullable: boolean } | undefined {
+  if (!isRecord(property)) return undefined;
+  const { anyOf, ...own } = property;
+  const branches: unknown = anyOf ?? [own.type].flat().map((type) => ({ type }));
+  if (!Array.isArray(branches) || !branches.every(isRecord)) return undefined;
+
+  const nonNull = branches.filter(({ type }) => type !== "null");
+  // Several branches can only be a list of options. A single one is the field itself.
+  const node: SchemaNode = nonNull.length > 1 ? { ...own, oneOf: nonNull } : { ...own, ...nonNull[0] };
+  // A branch's own format must not unmask a secret.
+  if (own.format === "password") node.format = "password";
+  const field = toField(node);
+  return field && { field, isNullable: nonNull.length < branches.length };
+}
+
+function toField({ anyOf, ...node }: SchemaNode): FormField | undefined {
+  if (anyOf) node.oneOf = anyOf;
+  if (Array.isArray(node.enum)) node.enum = node.enum.filter((value) => value !== null);
+  const isList = node.type === "array";
+  if (isList !== Boolean(node.items)) return undefined;
+
+  const options = optionsOf(node as FormField);
+  if (options || node.enum) {
+    if (!isOptionList(options)) return undefined;
+    if (!isList) node.type = "string";
+  } else if (!TYPED_TYPES.includes(node.type)) {
+    return undefined;
+  }
+
+  if (!FORMATS.includes(node.format)) delete node.format;
+  // zod spells out a date format again as a pattern.
+  if (node.format === "date" || node.format === "date-time") delete node.pattern;
+  // A question is stored and sent as it is, so it must not hold a secret of its own.
+  if (node.format === "password") {
+    delete node.default;
+    delete node.examples;
+  }
+  // zod gives every integer the safe range as bounds.
+  const saysSomething = (value: unknown) =>
+    value != null && value !== Number.MAX_SAFE_INTEGER && value !== Number.MIN_SAFE_INTEGER;
+  return Object.fromEntries(Object.entries(node).filter(([, value]) => saysSomething(value))) as FormField;
+}
+
+function isOptionList(options: unknown): boolean {
+  if (!Array.isArray(options) || options.length === 0) return false;
+  return options.every((option) => isRecord(option) && typeof option.const === "string");
 }

@@ -1,6 +1,6 @@
-import type { Answer, ClosedStatus, Question } from "./types";
+import type { Answer, AnswerDetails, ClosedStatus, Question } from "./types";
 
-export interface Closing {
+export interface Closing extends AnswerDetails {
   status: ClosedStatus;
   closedAt: number;
   answer?: Answer;

@@ -4,8 +4,34 @@ import type { Json, JsonObject } from "../json";
 export type Assignee = { user: string } | { group: string };
 
 export interface Choice {
+  /** What a person reads, and what `answer` holds. */
   label: string;
   description?: string;
+  /** The app's own data, such as an id. It comes back in `picked`. */
+  value?: string;
+  /** Only a mark. It is never picked for the person. */
+  recommended?: boolean;
+  /** Markdown, shown while the choice is in focus. */
+  preview?: string;
+}
+
+/** Two versions of a text, shown as the lines that differ. */
+export interface Diff {
+  title?: string;
+  before: string;
+  after: string;
+}
+
+/** How an approval or a review looks. */
+export interface GateAppearance {
+  /** Marks something that is hard to undo. */
+  tone?: "danger";
+  /** Replaces "Approve". */
+  approveLabel?: string;
+  /** Why it is asked for. Plain text, shown as a quote. */
+  reason?: string;
+  /** What would change. An approval with a diff is not editable. */
+  diff?: Diff;
 }
 
 export interface FieldOption {
@@ -19,6 +45,10 @@ export type FormField = { title?: string; description?: string; const?: FormValu
       type: "string";
       /** `textarea` is askback's own, for long text. */
       format?: "email" | "uri" | "date" | "date-time" | "textarea";
+      /** The earliest date: `2027-04-03`, or for a `date-time` also `2027-04-03T09:00:00Z`. */
+      min?: string;
+      /** The latest date, written like `min`. */
+      max?: string;
       minLength?: number;
       maxLength?: number;
       pattern?: string;
@@ -72,16 +102,20 @@ export interface Kinds {
   ask: { choices: Choice[]; multiple: boolean; allowFreeform: boolean };
   form: { schema: FormSchema };
   checkpoint: { reason: "tool_calls" | "time"; toolCalls: number; activeMs: number };
-  approval: {
+  approval: GateAppearance & {
     tool: string;
+    /** What people read in place of the tool's name. */
+    title?: string;
     input: Json;
     editable: boolean;
     /** The call started before, and may have happened or may still be running. */
     interrupted: boolean;
-    /** The JSON Schema of the tool's input, present when it is editable. */
+    /** The JSON Schema of the tool's input, for the titles of its fields and for editing. */
     inputSchema?: JsonObject;
+    /** Offers "Always allow". A string says what that is narrowed to, such as a domain. */
+    remember?: true | string;
   };
-  review: {
+  review: GateAppearance & {
     title: string;
     plan?: Plan;
     /** The version that was sent back, so that a card can mark what changed. */
@@ -97,17 +131,40 @@ export interface Answers {
   review: { feedback: string } | undefined;
 }
 
+/** What an answered question says besides its `answer`. */
+export interface AnswerDetails {
+  /** On an `ask`: the choices that the answer names, with their values. Typed text names none. */
+  picked?: Choice[];
+  /** On a form with a date-time: the IANA time zone in which it was typed. */
+  timeZone?: string;
+  /** On an approval: the person chose "Always allow". */
+  remembered?: boolean;
+}
+
 export type QuestionKind = keyof Kinds;
 export type ClosedStatus = "answered" | "declined" | "timed_out" | "superseded" | "cancelled";
 export type QuestionStatus = "pending" | ClosedStatus;
 
+interface SpecBase {
+  /** Markdown. */
+  text: string;
+  /** Only they may answer. */
+  assignee?: Assignee;
+  /** A word or two that names the question in its batch. */
+  header?: string;
+  /** The app's own data, for `renderQuestion` and channels. The model never gets it. */
+  meta?: Json;
+}
+
 /** What is asked, before it has an id, a time or a status. */
 export type QuestionSpec<K extends QuestionKind = QuestionKind> = K extends unknown
-  ? { kind: K; /** Markdown. */ text: string; /** Only they may answer. */ assignee?: Assignee } & Kinds[K]
+  ? { kind: K } & SpecBase & Kinds[K]
   : never;
 
-export interface Asked {
+export interface Asked extends AnswerDetails {
   id: string;
+  /** Shared by the questions that were asked in one step. */
+  batch?: string;
   /** Who asks, outermost first. Empty when outside code asks. */
   agentPath: string[];
   /** What people read for each name in `agentPath`. Absent when none of those agents has a `title`. */
@@ -158,7 +215,7 @@ export type IssueCode =
   | "not_editable"
   | "invalid";
 
-/** Why an answer does not fit. `message` is English; `code`, `limit` and `expected` let an app translate it. */
+/** Why an answer does not fit. `message` is English; the other members let an app translate it. */
 export interface Issue {
   path: (string | number)[];
   code: IssueCode;
@@ -166,6 +223,14 @@ export interface Issue {
   limit?: number;
   /** The type or format that was wanted, such as `number` or `email`. */
   expected?: string;
+  /** For a date that is too early: the field's `min`. */
+  earliest?: string;
+  /** For a date that is too late: the field's `max`. */
+  latest?: string;
+  /** For a number or date that is unclear: a spelling that has only one reading, such as `2027-04-03`. */
+  example?: string;
+  /** The message is already in the app's own words, so it is shown as it is and not translated. */
+  verbatim?: boolean;
 }
 
 export type AnswerResult =
@@ -180,7 +245,14 @@ export type AnswerResult =
 interface InputBase {
   text: string;
   assignee?: Assignee;
+  /** A word or two that names the question in its batch. */
+  header?: string;
+  /** Any JSON, for `renderQuestion` and channels. The model never gets it. */
+  meta?: unknown;
 }
+
+/** A choice as code writes it. Its `value` is stored as JSON. */
+export type ChoiceInput = string | (Omit<Choice, "value"> & { value?: unknown });
 
 /** What code passes to `ask`. Without `kind`, a `schema` makes a form and anything else an `ask`. */
 export interface QuestionInputs {
@@ -188,7 +260,7 @@ export interface QuestionInputs {
     | string
     | (InputBase & {
         kind?: "ask";
-        choices?: readonly (string | Choice)[];
+        choices?: readonly ChoiceInput[];
         multiple?: boolean;
         /** @default true */
         allowFreeform?: boolean;
@@ -199,8 +271,9 @@ export interface QuestionInputs {
     schema: FormSchema | JsonObject | StandardJSONSchemaV1;
   };
   checkpoint: InputBase & { kind: "checkpoint" } & Partial<Kinds["checkpoint"]>;
-  approval: InputBase & { kind: "approval"; tool: string; input: unknown } & Partial<
-      Pick<Kinds["approval"], "editable" | "inputSchema">
+  approval: InputBase &
+    GateAppearance & { kind: "approval"; tool: string; input: unknown } & Partial<
+      Pick<Kinds["approval"], "title" | "editable" | "inputSchema">
     >;
   review: InputBase & { kind: "review" } & Partial<Kinds["review"]>;
 }

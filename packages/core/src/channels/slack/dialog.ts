@@ -3,6 +3,8 @@ import { fieldChoices } from "../../question/text/prompt";
 import type { Choice, FormField, Question } from "../../question/types";
 import { escape, plain, sections, weigh } from "./text";
 
+type Shown = Omit<Choice, "value">;
+
 const VIEW_BLOCKS = 100;
 const VIEW_WEIGHT = 240_000;
 const MENU_OPTIONS = 100;
@@ -10,7 +12,7 @@ const OPTION_LENGTH = 75;
 const INPUT_LENGTH = 3000;
 
 /** The choices written out, where their controls cannot show all of them. Otherwise empty. */
-export function choiceList(choices: Choice[], room: number): string {
+export function choiceList(choices: Shown[], room: number): string {
   if (!choices.some(({ label, description }) => description || escape(label).length > room)) return "";
   return choices
     .map(({ label, description }, i) => `${i + 1}. ${label}${description ? `: ${description}` : ""}`)
@@ -117,7 +119,7 @@ function typedElement(field: FormField): InputBlock["element"] {
 }
 
 /** An option's value is its position, since a label may be longer than Slack allows. */
-function picker(choices: Choice[], several: boolean, preset: number[]) {
+function picker(choices: Shown[], several: boolean, preset: number[]) {
   const list = sections(choiceList(choices, OPTION_LENGTH));
   const options = choices.map(({ label }, i): PlainTextOption => ({
     text: plain(list.length ? `${i + 1}. ${label}` : label, OPTION_LENGTH),

@@ -1,11 +1,12 @@
+import { isDateTime, isTimeZone, localTime } from "../dates";
 import type { ClosedQuestion } from "../types";
 
-/** What the model is told. Programs outside askback match on these sentences, so they are fixed. */
+/** What the model is told. Programs outside askback match on how these sentences start, so that is fixed. */
 export function outcomeText(question: ClosedQuestion): string {
-  const { answer, feedback } = question;
+  const { feedback } = question;
   switch (question.status) {
     case "answered":
-      return `User answered: ${typeof answer === "string" ? answer : answer ? JSON.stringify(answer) : "yes"}`;
+      return `User answered: ${answerText(question)}${timeZoneNote(question)}`;
     case "declined":
       return `User declined to answer.${feedback ? ` ${feedback}` : ""}`;
     case "timed_out":
@@ -15,4 +16,18 @@ export function outcomeText(question: ClosedQuestion): string {
     case "cancelled":
       return "Cancelled before the user answered.";
   }
+}
+
+function answerText({ answer }: ClosedQuestion): string {
+  if (typeof answer === "string") return answer;
+  return answer ? JSON.stringify(answer) : "yes";
+}
+
+/** A date-time is stored in UTC, where it may be another day. Models convert badly, so this does it for them. */
+function timeZoneNote({ answer, timeZone }: ClosedQuestion): string {
+  if (!isTimeZone(timeZone)) return "";
+  const localTimes = Object.entries(answer ?? {}).flatMap(([name, value]) =>
+    typeof value === "string" && isDateTime(value) ? `${name} is ${localTime(value, timeZone)}` : [],
+  );
+  return `\nThe user's time zone is ${timeZone}, where ${localTimes.join(" and ")}.`;
 }
