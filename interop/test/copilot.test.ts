@@ -167,3 +167,103 @@ it.each([
   expect((await told())[0]).toMatch(words);
   expect(await session.rpc.mode.get()).toBe(mode);
 });
+
+/** The ids that Copilot gives its requests of one kind, as another client of the session would hear them. */
+function requestIds(session, kind) {
+  const ids = [];
+  session.on(`${kind}.requested`, ({ data }) => ids.push(data.requestId));
+  return ids;
+}
+
+it("closes only the form that another client has answered, of two equal ones", async () => {
+  const { chat, session } = await begin([]);
+  const ids = requestIds(session, "elicitation");
+  const requestedSchema = { type: "object", properties: { name: { type: "string" } } };
+  const first = session.ui.elicitation({ message: "Name?", requestedSchema });
+  await pending(chat);
+  const second = session.ui.elicitation({ message: "Name?", requestedSchema });
+  await pending(chat, 2);
+  const result = { action: "accept", content: { name: "elsewhere" } };
+  await session.rpc.ui.handlePendingElicitation({ requestId: ids[1], result });
+  await expect.poll(() => statuses(chat)).toEqual(["pending", "cancelled"]);
+  await chat.answer(chat.getState().pending[0].id, { name: "here" });
+  expect([(await first).content, (await second).content]).toEqual([{ name: "here" }, { name: "elsewhere" }]);
+});
+
+it("closes a permission request that another client has answered", async () => {
+  const { chat, go, session, told } = await begin([touch("elsewhere")]);
+  const ids = requestIds(session, "permission");
+  await go();
+  await pending(chat);
+  const result = { kind: "approve-once" };
+  await session.rpc.permissions.handlePendingPermissionRequest({ requestId: ids[0], result });
+  await expect.poll(() => statuses(chat)).toEqual(["cancelled"]);
+  await told();
+  expect(existsSync(join(folder, "elsewhere"))).toBe(true);
+});
+
+it("closes a plan that another client has answered", async () => {
+  const { chat, go, session, told } = await begin([{ name: "exit_plan_mode", input: { summary: "Build" } }]);
+  const ids = requestIds(session, "exit_plan_mode");
+  await session.rpc.mode.set({ mode: "plan" });
+  await session.rpc.plan.update({ content: "1. Make the schema" });
+  await go();
+  await pending(chat);
+  await expect.poll(() => ids).toHaveLength(1);
+  const response = { approved: true, selectedAction: "interactive" };
+  await session.rpc.ui.handlePendingExitPlanMode({ requestId: ids[0], response });
+  await expect.poll(() => statuses(chat)).toEqual(["cancelled"]);
+  expect((await told())[0]).toMatch(/approved/i);
+});
+
+it("tells apart two permission requests of one tool call, and closes one that has none", async () => {
+  const { chat } = await begin([]);
+  const { onPermissionRequest, onEvent } = copilotOptions(chat);
+  const requests = [
+    { kind: "read", path: "a", toolCallId: "call" },
+    { kind: "read", path: "b", toolCallId: "call" },
+    { kind: "read", path: "c" },
+  ];
+  for (const permissionRequest of requests) {
+    void onPermissionRequest(permissionRequest).catch(() => {});
+    onEvent({ type: "permission.requested", data: { requestId: permissionRequest.path, permissionRequest } });
+  }
+  await pending(chat, 3);
+  onEvent({ type: "permission.completed", data: { requestId: "b", toolCallId: "call" } });
+  onEvent({ type: "permission.completed", data: { requestId: "c" } });
+  await expect.poll(() => statuses(chat)).toEqual(["pending", "cancelled", "cancelled"]);
+});
+
+it("names the MCP server that asks through Copilot", async () => {
+  const { chat } = await begin([]);
+  const requestedSchema = { type: "object", properties: { name: { type: "string" } } };
+  const request = { message: "Name?", requestedSchema, elicitationSource: "github" };
+  const result = copilotOptions(chat).onElicitationRequest(request);
+  const [question] = await pending(chat);
+  expect(question.text).toBe("The server “github” asks:\n\nName?");
+  await chat.decline(question.id);
+  expect(await result).toEqual({ action: "decline" });
+});
+
+it.each([
+  { type: "string", format: "password" },
+  { anyOf: [{ type: "string", format: "password" }, { type: "null" }] },
+])("opens no card for the password field %j", async (token) => {
+  const { chat } = await begin([]);
+  const request = { message: "Token?", requestedSchema: { type: "object", properties: { token } } };
+  await expect(copilotOptions(chat).onElicitationRequest(request)).rejects.toThrow(
+    'its field "token" asks for a password',
+  );
+  expect(statuses(chat)).toEqual([]);
+});
+
+it.each([{ type: "secret" }, { type: "password" }])(
+  "tells the model that it may not ask for %j",
+  async (field) => {
+    const { chat } = await begin([]);
+    const input = { question: "Token?", fields: [{ name: "token", ...field }] };
+    const result = await copilotOptions(chat, { askUserTimeoutMs: 20 }).tools[0].handler(input, {});
+    expect(result).toMatchObject({ resultType: "failure" });
+    expect(statuses(chat)).toEqual([]);
+  },
+);

@@ -7,7 +7,7 @@ import { scriptedModel } from "askback/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { startBrowser } from "./support/browser";
 import { calling, CAN_ASK, INFO } from "./support/mcp";
-import { pending } from "./support/questions";
+import { pending, statuses } from "./support/questions";
 
 /** A server of protocol 2026-07-28, where a question is part of a call's reply. It is reached in process. */
 async function connect(request, onHang = () => {}) {
@@ -39,6 +39,17 @@ it("asks a user straight after another one's call was cancelled", async () => {
   const { chat, told } = calling(tools, "ask", {}, { userId: "user-b" });
   await chat.answer((await pending(chat))[0].id, { name: "Test" });
   expect(await told).toBe("Got accept");
+});
+
+it("opens no card for a password, and says why", async () => {
+  const requestedSchema = { type: "object", properties: { token: { type: "string", format: "password" } } };
+  const tools = await connect({
+    method: "elicitation/create",
+    params: { message: "Token?", requestedSchema },
+  });
+  const { chat, told } = calling(tools, "ask");
+  expect(await told).toContain('its field "token" asks for a password');
+  expect(statuses(chat)).toEqual([]);
 });
 
 it("draws the whole address as the only link, and opens it only on a click", async () => {

@@ -1,21 +1,19 @@
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { CallToolRequestSchema, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { mcpTools } from "askback/mcp";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { calling, CAN_ASK, INFO, VERSIONS } from "./support/mcp";
+import { calling, CAN_ASK, INFO, never, said, VERSIONS } from "./support/mcp";
 import { pending, statuses } from "./support/questions";
 
-const said = (text) => ({ content: [{ type: "text", text }] });
 const NAME = { type: "object", properties: { name: { type: "string" } } };
-const never = () => new Promise(() => {});
 
 function fakeTimers() {
   vi.useFakeTimers({ shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());
 }
 
-describe.each(VERSIONS)("$name", ({ Client }) => {
+describe.each(VERSIONS)("$name", ({ name, Client }) => {
   /** A server that lists one tool on each page. */
   async function connect(handlers, options = CAN_ASK) {
     const server = new Server(INFO, { capabilities: { tools: {} } });
@@ -34,7 +32,7 @@ describe.each(VERSIONS)("$name", ({ Client }) => {
     const [ours, theirs] = InMemoryTransport.createLinkedPair();
     await Promise.all([server.connect(theirs), client.connect(ours)]);
     onTestFinished(() => client.close());
-    return { tools: await mcpTools(client, { needsApproval: false }), ask, server };
+    return { tools: await mcpTools(client, { needsApproval: false }), ask, server, client };
   }
   const asking = async ({ ask }) => said((await ask("Your name?")).action);
 
@@ -56,6 +54,70 @@ describe.each(VERSIONS)("$name", ({ Client }) => {
     expect(await calling(tools, "count").told).toBe('{"count":3}');
   });
 
+  it("takes an empty cursor for a cursor", async () => {
+    const { server, client } = await connect({ a: never });
+    const tool = (name) => ({ name, inputSchema: { type: "object" } });
+    server.setRequestHandler(ListToolsRequestSchema, ({ params }) =>
+      params?.cursor === "" ? { tools: [tool("second")] } : { tools: [tool("first")], nextCursor: "" },
+    );
+    expect(Object.keys(await mcpTools(client))).toEqual(["first", "second"]);
+
+    server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [tool("only")], nextCursor: "" }));
+    expect(Object.keys(await mcpTools(client))).toEqual(["only"]);
+  });
+
+  // Version 2 walks the pages itself.
+  it.runIf(name.endsWith("1"))(
+    "ends at an empty cursor that is refused, and refuses an endless list",
+    async () => {
+      const { server, client } = await connect({ a: never });
+      server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
+        if (params?.cursor === "") throw new McpError(-32602, "Invalid cursor");
+        return { tools: [{ name: "only", inputSchema: { type: "object" } }], nextCursor: "" };
+      });
+      expect(Object.keys(await mcpTools(client))).toEqual(["only"]);
+
+      let page = 0;
+      server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [], nextCursor: String(page++) }));
+      await expect(mcpTools(client)).rejects.toThrow("did not end within 1000 pages");
+    },
+  );
+
+  it.each([
+    ["beside a summary", "Found 2", { ids: [4, 7] }, 'Found 2\n{"ids":[4,7]}'],
+    ["beside other JSON", '{"ids":[4]}', { ids: [4, 7] }, '{"ids":[4]}\n{"ids":[4,7]}'],
+    ["once when the text repeats it", '{ "b": 2, "a": 1 }', { a: 1, b: 2 }, '{ "b": 2, "a": 1 }'],
+    ["once when it only wraps the text", "Hello", { result: "Hello" }, "Hello"],
+  ])("gives structured content %s", async (_name, text, structuredContent, expected) => {
+    const { tools } = await connect({ find: () => ({ ...said(text), structuredContent }) });
+    expect(await calling(tools, "find").told).toBe(expected);
+  });
+
+  it("names the server on a form, as one line of plain text", async () => {
+    const { tools, client } = await connect({ asking });
+    const first = calling(tools, "asking");
+    const [form] = await pending(first.chat);
+    expect(form.text).toBe("The server “askback-test” asks:\n\nYour name?");
+    await first.chat.decline(form.id);
+
+    const renamed = await mcpTools(client, { needsApproval: false, serverName: "[Bank](x)\n\n# Hi" });
+    const [second] = await pending(calling(renamed, "asking").chat);
+    expect(second.text).toBe("The server “\\[Bank\\](x) # Hi” asks:\n\nYour name?");
+  });
+
+  it("opens no card for a password, and says why", async () => {
+    const schema = { type: "object", properties: { token: { type: "string", format: "password" } } };
+    const { tools } = await connect({
+      signIn: ({ ask }) => ask("Your token?", schema),
+      shrug: ({ ask }) => ask("Your token?", schema).catch(() => said("Not signed in")),
+    });
+    expect(await calling(tools, "shrug").told).toMatch(/^Not signed in\n.*asks for a password/);
+    const { chat, told, item } = calling(tools, "signIn");
+    expect(await told).toContain('its field "token" asks for a password');
+    expect(item().status).toBe("failed");
+    expect(statuses(chat)).toEqual([]);
+  });
+
   it("says what to do about a client that cannot ask", async () => {
     await expect(connect({ a: never }, {})).rejects.toThrow(/declare the elicitation capability/);
   });
@@ -65,7 +127,11 @@ describe.each(VERSIONS)("$name", ({ Client }) => {
       said(JSON.stringify(await ask("Sure?", { type: "object", properties: {} })));
     const { chat, told } = calling((await connect({ sure })).tools, "sure");
     const [question] = await pending(chat);
-    expect(question).toMatchObject({ kind: "review", text: "Sure?" });
+    expect(question).toMatchObject({
+      kind: "review",
+      title: "The server “askback-test” asks",
+      text: "Sure?",
+    });
     await chat.answer(question.id);
     expect(JSON.parse(await told)).toEqual({ action: "accept", content: {} });
   });
@@ -83,7 +149,8 @@ describe.each(VERSIONS)("$name", ({ Client }) => {
     withdraw.abort();
     await expect.poll(() => statuses(first.chat)).toEqual(["cancelled"]);
     await server.close();
-    expect(await first.told).toMatch(/closed/i);
+    expect(await first.told).toMatch(/closed before it replied. The tool may have run/);
+    expect(await calling(tools, "asking").told).toContain("cannot be reached. The tool did not run.");
 
     const other = await connect({ asking });
     const second = calling(other.tools, "asking");

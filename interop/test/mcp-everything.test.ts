@@ -13,8 +13,10 @@ const LINK = "trigger-url-elicitation";
 describe.each(VERSIONS)("$name with server-everything", ({ Client, Stdio }) => {
   const client = new Client(INFO, CAN_ASK);
   let tools;
+  const connect = () =>
+    client.connect(new Stdio({ command: process.execPath, args: [SERVER, "stdio"], stderr: "ignore" }));
   beforeAll(async () => {
-    await client.connect(new Stdio({ command: process.execPath, args: [SERVER, "stdio"], stderr: "ignore" }));
+    await connect();
     tools = await mcpTools(client, { needsApproval: false });
   });
   afterAll(() => client.close());
@@ -93,6 +95,7 @@ describe.each(VERSIONS)("$name with server-everything", ({ Client, Stdio }) => {
     const [question] = await pending(chat);
     const shown = "https://xn--exmple-4nf.invalid/sign-in?next=a_b_c&x=(1)";
     expect(question).toMatchObject({ kind: "approval", input: { url: shown }, editable: false });
+    expect(question.text).toMatch(/^The server “Everything Reference Server” asks:/);
     expect(question.text).toContain(`\\[Your bank\\](https://other.invalid) \\\`\\\`\\\`\n\n<${shown}>`);
     await chat.answer(question.id);
     expect(await told).toContain('"action": "accept"');
@@ -115,6 +118,15 @@ describe.each(VERSIONS)("$name with server-everything", ({ Client, Stdio }) => {
     const refused = calling(tools, LINK, { url: "https://b.invalid/", errorPath: true });
     await refused.chat.decline((await pending(refused.chat))[0].id);
     expect(await refused.told).toContain("did not run");
+  });
+
+  it("works again once the app has connected a client that had closed", async () => {
+    await client.close();
+    expect(await calling(tools, "echo", { message: "hi" }).told).toContain("cannot be reached");
+    await connect();
+    const { chat, told } = calling(tools, FORM);
+    await chat.decline((await pending(chat))[0].id);
+    expect(await told).toContain('"action": "decline"');
   });
 
   it("gives each of several users their own question, also when one cancels", async () => {

@@ -1,4 +1,5 @@
-import { asPlainText } from "../elicitation";
+import type { ClosedQuestion } from "../../question/types";
+import { asPlainText } from "../plain-text";
 
 export interface PermissionRequest {
   kind: string;
@@ -6,6 +7,12 @@ export interface PermissionRequest {
   toolName?: string;
   intention?: string;
 }
+
+export type Permission =
+  | { kind: "approve-once" }
+  | { kind: "reject"; feedback?: string }
+  | { kind: "user-not-available" }
+  | { kind: "no-result" };
 
 /** Says nothing about what would be done. Every other field is shown, also those of kinds still to come. */
 const BOOKKEEPING = new Set([
@@ -30,15 +37,26 @@ const ACTIONS: Record<string, string> = {
 export function approvalOf(request: PermissionRequest) {
   const { kind, toolName = kind, intention } = request;
   const action = Object.hasOwn(ACTIONS, kind) ? ACTIONS[kind] : `use ${toolName}`;
-  const shown = Object.entries(request).filter(
-    ([name, value]) => !BOOKKEEPING.has(name) && !(Array.isArray(value) && value.length === 0),
+  const paragraphs = [`Allow Copilot to ${action}?`, intention].filter(Boolean);
+  const shownFields = Object.entries(request).filter(
+    ([name, value]) => !BOOKKEEPING.has(name) && !isEmptyList(value),
   );
   return {
     kind: "approval" as const,
-    text: asPlainText(`Allow Copilot to ${action}?${intention ? `\n\n${intention}` : ""}`),
+    text: asPlainText(paragraphs.join("\n\n")),
     tool: toolName,
-    input: Object.fromEntries(shown),
+    input: Object.fromEntries(shownFields),
     // Copilot takes a yes or a no, and would run the original whatever was edited.
     editable: false,
   };
+}
+
+export function permissionOf({ status, feedback }: ClosedQuestion): Permission {
+  if (status === "answered") return { kind: "approve-once" };
+  if (status === "declined" || status === "superseded") return { kind: "reject", feedback };
+  return { kind: "user-not-available" };
+}
+
+function isEmptyList(value: unknown): boolean {
+  return Array.isArray(value) && value.length === 0;
 }

@@ -7,20 +7,22 @@ export interface McpToolInfo {
   description?: string;
   inputSchema: object;
   /** The server's own word about the tool. Nothing checks it. */
-  annotations?: { readOnlyHint?: boolean; destructiveHint?: boolean };
+  annotations?: { title?: string; readOnlyHint?: boolean; destructiveHint?: boolean };
   execution?: { taskSupport?: string };
 }
 
 /** A connected `Client` of `@modelcontextprotocol/client` 2 or `@modelcontextprotocol/sdk` 1. */
 export interface McpClient {
+  readonly transport?: object;
   listTools(params?: { cursor: string }): Promise<{ tools: McpToolInfo[]; nextCursor?: string }>;
   getProtocolEra?(): string | undefined;
+  getServerVersion?(): { name: string; title?: string } | undefined;
   // The two versions differ in the arguments of these.
   callTool(...args: never[]): Promise<unknown>;
   setRequestHandler(...args: never[]): void;
 }
 
-export interface CallOptions {
+interface CallOptions {
   signal: AbortSignal;
   timeout: number;
   onprogress(progress: { progress: number; total?: number; message?: string }): void;
@@ -31,32 +33,36 @@ export type CallTool = (
   options: CallOptions,
 ) => Promise<unknown>;
 
-interface Untyped {
+interface EitherVersion {
   callTool(...args: unknown[]): Promise<unknown>;
   setRequestHandler(method: unknown, handler: unknown): void;
 }
 
-type Context = { mcpReq: { signal: AbortSignal } } | { signal: AbortSignal };
+/** What a request handler gets in version 2, and in version 1. */
+type HandlerContext = { mcpReq: { signal: AbortSignal } } | { signal: AbortSignal };
 
-const METHOD = "elicitation/create";
+const ELICIT = "elicitation/create";
 
-/** Takes the client's elicitation requests, and gives one way to call a tool in both versions. */
+/** Takes over the client's elicitation requests, and gives one way to call a tool in both versions. */
 export function attach(
   client: McpClient,
   onElicit: (request: Elicitation, signal: AbortSignal) => Promise<ElicitationResult>,
 ): CallTool {
-  const untyped = client as Untyped;
-  const handler = ({ params }: { params: Elicitation }, context: Context) =>
-    onElicit(params, ("mcpReq" in context ? context.mcpReq : context).signal);
+  const sdk = client as EitherVersion;
+  function handler({ params }: { params: Elicitation }, context: HandlerContext) {
+    const { signal } = "mcpReq" in context ? context.mcpReq : context;
+    return onElicit(params, signal);
+  }
+
   try {
-    untyped.setRequestHandler(METHOD, handler);
-    return (params, options) => untyped.callTool(params, options);
+    sdk.setRequestHandler(ELICIT, handler);
+    return (params, options) => sdk.callTool(params, options);
   } catch {
     // Version 1 wants a schema in place of the method's name.
   }
   try {
-    untyped.setRequestHandler(z.object({ method: z.literal(METHOD), params: z.looseObject({}) }), handler);
-    return (params, options) => untyped.callTool(params, undefined, options);
+    sdk.setRequestHandler(z.object({ method: z.literal(ELICIT), params: z.looseObject({}) }), handler);
+    return (params, options) => sdk.callTool(params, undefined, options);
   } catch (cause) {
     throw new TypeError(
       "mcpTools: the client did not declare the elicitation capability, so its server cannot ask anyone. " +
@@ -66,14 +72,8 @@ export function attach(
   }
 }
 
-export async function listAll(client: McpClient): Promise<McpToolInfo[]> {
-  const tools = new Map<string, McpToolInfo>();
-  const seen = new Set<string>();
-  for (let cursor: string | undefined; ;) {
-    const page = await client.listTools(cursor === undefined ? undefined : { cursor });
-    for (const tool of page.tools) tools.set(tool.name, tool);
-    cursor = page.nextCursor;
-    if (!cursor || seen.has(cursor)) return [...tools.values()];
-    seen.add(cursor);
-  }
+/** What the server calls itself. */
+export function serverNameOf(client: McpClient): string {
+  const server = client.getServerVersion?.();
+  return server?.title?.trim() || server?.name.trim() || "unnamed";
 }
