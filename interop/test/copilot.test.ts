@@ -248,9 +248,11 @@ it("names the MCP server that asks through Copilot", async () => {
 it.each([
   { type: "string", format: "password" },
   { anyOf: [{ type: "string", format: "password" }, { type: "null" }] },
+  { $ref: "#/$defs/Token" },
 ])("opens no card for the password field %j", async (token) => {
   const { chat } = await begin([]);
-  const request = { message: "Token?", requestedSchema: { type: "object", properties: { token } } };
+  const $defs = { Token: { type: "string", format: "password" } };
+  const request = { message: "Token?", requestedSchema: { type: "object", properties: { token }, $defs } };
   await expect(copilotOptions(chat).onElicitationRequest(request)).rejects.toThrow(
     'its field "token" asks for a password',
   );

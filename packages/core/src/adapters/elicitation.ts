@@ -1,5 +1,5 @@
 import { isRecord } from "../json";
-import { toFormSchema } from "../question/fields";
+import { readFormSchema } from "../question/form-schema";
 import type { Ask, AskOptions, ClosedQuestion, FormValues } from "../question/types";
 import { asPlainText } from "./plain-text";
 import { secretRefusal } from "./secrets";
@@ -43,10 +43,9 @@ export async function elicit(
     return resultOf(review, {});
   }
 
-  const refusal = secretRefusal(request.requestedSchema);
+  const schema = readFormSchema(request.requestedSchema);
+  const refusal = secretRefusal(schema);
   if (refusal) throw new TypeError(refusal);
-  const schema = toFormSchema(request.requestedSchema);
-  if (!schema) throw new TypeError("The form cannot be shown, because its schema is not flat.");
   const form = await ask({ kind: "form", text: headedMessage, schema }, options);
   return resultOf(form, form.answer);
 }

@@ -1,4 +1,5 @@
 import { isRecord } from "../../../json";
+import { readFormSchema } from "../../../question/form-schema";
 import { secretRefusal } from "../../secrets";
 import type { JsonRpcMessage, Transport } from "./types";
 
@@ -39,5 +40,10 @@ function requestsIn(message: JsonRpcMessage): unknown[] {
 
 function refusalOf(request: unknown): string | undefined {
   if (!isRecord(request) || request.method !== "elicitation/create" || !isRecord(request.params)) return;
-  return secretRefusal(request.params.requestedSchema);
+  try {
+    return secretRefusal(readFormSchema(request.params.requestedSchema));
+  } catch {
+    // Not a form that could be shown, so the SDK or the handler deals with it.
+    return undefined;
+  }
 }

@@ -3,7 +3,7 @@ import type { SendOptions, Transport } from "./types";
 /** The private members of version 1's `StreamableHTTPClientTransport` through which a request's stream passes. */
 interface TransportV1 extends Transport {
   _reconnectionOptions: { maxRetries: number };
-  _handleSseStream: (stream: ReadableStream | null, options: SendOptions, isResumed: boolean) => void;
+  _handleSseStream: (stream: ReadableStream | null, options: SendOptions, isReconnectable: boolean) => void;
   _scheduleReconnection: (options: SendOptions, attemptCount?: number) => void;
 }
 
@@ -33,10 +33,10 @@ export function reportStreamEnds(transport: Transport): () => void {
     requests.set(onresumptiontoken, request);
     return send.call(transport, message, { ...options, onresumptiontoken });
   };
-  transport._handleSseStream = (stream, options, isResumed) => {
+  transport._handleSseStream = (stream, options, isReconnectable) => {
     const request = requests.get(options.onresumptiontoken);
     const watched = stream && request ? watchEnd(stream, request) : stream;
-    _handleSseStream.call(transport, watched, options, isResumed);
+    _handleSseStream.call(transport, watched, options, isReconnectable);
   };
   transport._scheduleReconnection = (options, attemptCount = 0) => {
     _scheduleReconnection.call(transport, options, attemptCount);
