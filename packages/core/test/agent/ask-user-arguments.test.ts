@@ -218,7 +218,7 @@ it.each([
   [{ question: "?", fields: ["x", { name: "x", type: "number" }] }, "fields[1].name"],
   [{ question: "?", fields: [{ name: "x", type: "file" }] }, "fields[0].type"],
   [{ question: "?", fields: [{ name: "x", type: "select" }] }, "fields[0].options"],
-  [{ question: "?", fields: [{ name: "x", type: "date", min: "2027-01-01" }] }, "fields[0].min"],
+  [{ question: "?", fields: [{ name: "x", type: "date", min: "next week" }] }, "fields[0].min"],
   [{ question: "?", fields: [{ name: "x", type: "number", min: 5, max: 1 }] }, "x"],
 ])("sends %j back, naming %s", (given, field) => expect(read(given).error).toContain(`"${field}"`));
 
