@@ -259,13 +259,13 @@ it.each([
   expect(statuses(chat)).toEqual([]);
 });
 
-it.each([{ type: "secret" }, { type: "password" }])(
+it.each([{ type: "secret" }, { type: "password" }, { type: "string", format: "password" }])(
   "tells the model that it may not ask for %j",
   async (field) => {
     const { chat } = await begin([]);
     const input = { question: "Token?", fields: [{ name: "token", ...field }] };
     const result = await copilotOptions(chat, { askUserTimeoutMs: 20 }).tools[0].handler(input, {});
-    expect(result).toMatchObject({ resultType: "failure" });
+    expect(result).toMatchObject({ resultType: "failure", error: expect.stringMatching(/secret|password/) });
     expect(statuses(chat)).toEqual([]);
   },
 );
