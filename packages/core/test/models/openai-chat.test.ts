@@ -12,7 +12,7 @@ const B = '{"text":"b"}';
 const _ = undefined;
 
 function read(chunks, tools = [NOTE, { ...NOTE, name: "ping", parameters: { type: "object" } }]) {
-  const reader = chatReader({ instructions: "", messages: [], tools }, "chat:scripted", () => {});
+  const reader = chatReader({ instructions: "", messages: [], tools }, "chat:scripted", { onText() {} });
   for (const one of chunks) reader.read(one);
   return reader.finish(true);
 }

@@ -14,12 +14,13 @@ export async function start(script, options = {}, clientOptions = {}) {
   onTestFinished(provider.close);
   const model = openaiModel({ client: provider.client(clientOptions), model: "scripted", ...options });
   const deltas: string[] = [];
+  const thoughts: string[] = [];
   const generate = (request: Partial<ModelRequest> = {}, signal = new AbortController().signal) =>
     model.generate(
       { instructions: "Help.", messages: [{ role: "user", text: "Go" }], tools: [NOTE], ...request },
-      { signal, onText: (delta) => deltas.push(delta) },
+      { signal, onText: (delta) => deltas.push(delta), onReasoning: (delta) => thoughts.push(delta) },
     );
-  return { provider, model, generate, deltas };
+  return { provider, model, generate, deltas, thoughts };
 }
 
 /** The history that the engine would send after this reply. */

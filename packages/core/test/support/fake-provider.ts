@@ -3,16 +3,49 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from "nod
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import OpenAI from "openai";
+import { anthropicEvents, anthropicFault, anthropicTurns } from "./provider-anthropic";
+import { googleChunks, googleFault, googleTurns } from "./provider-google";
 import { chatChunks, responseEvents, type Said } from "./provider-replies";
-import { faultIn, turnsOf, type Turn } from "./provider-rules";
+import { faultIn, turnsOf, type Issued, type Turn } from "./provider-rules";
 
 export const FAKE_KEY = "sk-fake-Zq7xW2mK9vB4nR8tL3pD6hJ1";
 
+const openaiError = (message) => ({ error: { message, type: "invalid_request_error" } });
+
+const APIS = {
+  chat: { turns: (body) => turnsOf("chat", body), fault: faultIn, events: chatChunks, error: openaiError },
+  responses: {
+    turns: (body) => turnsOf("responses", body),
+    fault: faultIn,
+    events: responseEvents,
+    error: openaiError,
+  },
+  anthropic: {
+    turns: anthropicTurns,
+    fault: anthropicFault,
+    events: anthropicEvents,
+    error: (message) => ({ type: "error", error: { type: "invalid_request_error", message } }),
+  },
+  google: {
+    turns: googleTurns,
+    fault: googleFault,
+    events: googleChunks,
+    error: (message) => ({ error: { code: 400, status: "INVALID_ARGUMENT", message } }),
+  },
+};
+
+function apiAt(path: string): keyof typeof APIS {
+  if (path.includes("/responses")) return "responses";
+  if (path.includes("/messages")) return "anthropic";
+  return path.includes(":streamGenerateContent") ? "google" : "chat";
+}
+
 export interface FakeRequest {
-  api: "chat" | "responses";
+  api: keyof typeof APIS;
+  path: string;
   body: ReturnType<typeof JSON.parse>;
   headers: IncomingHttpHeaders;
-  /** The history, in one shape for both APIs. */
+  /** The history, in one shape for every API. */
   turns: Turn[];
   /** Settles when the response ends or the client goes away. */
   closed: Promise<unknown>;
@@ -27,24 +60,29 @@ export type FakeReply =
 type Step = FakeReply | ((request: FakeRequest) => FakeReply | Promise<FakeReply>);
 
 /**
- * A scripted provider of Chat Completions and Responses on loopback. Like the strictest real ones, it
- * answers an invalid history with a 400, and lists the fault in `refused`. The script is one step for
- * each request, or one function for them all.
+ * A scripted provider on loopback. It speaks OpenAI's Chat Completions and Responses, Anthropic's Messages and
+ * Gemini's API, as the request's path asks. Like the strictest real ones, it answers an invalid history, tool
+ * schema or signature with a 400, and lists the fault in `refused`. The script is one step for each request, or
+ * one function for them all.
+ *
+ * `bareItems` takes Responses items that have no id or type, as OpenAI does and some other servers do not.
  *
  *     const provider = await fakeProvider([{ toolCalls: [{ name: "note", input: {} }] }, { text: "Done" }]);
  *     const model = openaiModel({ client: provider.client(), model: "scripted" });
  */
-export async function fakeProvider(script: Step[] | Step) {
+export async function fakeProvider(script: Step[] | Step, { bareItems = false } = {}) {
   const requests: FakeRequest[] = [];
   const refused: string[] = [];
-  const issued = new Map<string, string>();
+  const issued: Issued = new Map();
 
   async function decide(request: FakeRequest): Promise<FakeReply> {
     const step = Array.isArray(script) ? script[requests.length] : script;
-    const fault = faultIn(request, issued) ?? (step ? undefined : "The script has no step left.");
+    const fault =
+      APIS[request.api].fault(request, issued, bareItems) ??
+      (step ? undefined : "The script has no step left.");
     if (fault) {
       refused.push(fault);
-      return { status: 400, body: { error: { message: fault, type: "invalid_request_error" } } };
+      return { status: 400, body: APIS[request.api].error(fault) };
     }
     requests.push(request);
     return typeof step === "function" ? step(request) : step!;
@@ -52,19 +90,26 @@ export async function fakeProvider(script: Step[] | Step) {
 
   const server = createServer(async (incoming, response) => {
     try {
-      const api = incoming.url!.includes("/responses") ? "responses" : "chat";
+      const path = incoming.url!;
+      const api = apiAt(path);
+      const end = api === "chat" ? "done" : "close";
       const closed = once(response, "close");
       const body = await json(incoming);
-      const reply = await decide({ api, body, headers: incoming.headers, turns: turnsOf(api, body), closed });
+      const reply = await decide({
+        api,
+        path,
+        body,
+        headers: incoming.headers,
+        turns: APIS[api].turns(body),
+        closed,
+      });
       if ("status" in reply) {
         response.writeHead(reply.status, { "content-type": "application/json", ...reply.headers });
         response.end(typeof reply.body === "string" ? reply.body : JSON.stringify(reply.body));
       } else if ("chunks" in reply) {
-        await stream(response, reply.chunks, reply.end ?? (api === "chat" ? "done" : "close"));
-      } else if (api === "chat") {
-        await stream(response, chatChunks(reply, body), "done");
+        await stream(response, reply.chunks, reply.end ?? end);
       } else {
-        await stream(response, responseEvents(reply, body, requests.length, issued), "close");
+        await stream(response, APIS[api].events(reply, body, requests.length, issued), end);
       }
     } catch (error) {
       refused.push(`The script threw: ${error}`);

@@ -5,6 +5,9 @@ export interface Turn {
   callId?: string;
 }
 
+/** What the provider gave out and wants back: by the id of an item or a call, its reasoning item or signature. */
+export type Issued = Map<string, string>;
+
 const NAME = /^[\w-]{1,64}$/;
 const textOf = (content) =>
   Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : (content ?? "");
@@ -42,26 +45,46 @@ function isObjectText(text) {
 }
 
 /** The first reason for which some real provider would refuse this request. */
-export function faultIn({ api, body, turns }, issued: Map<string, string>): string | undefined {
+export function faultIn({ api, body, turns }, issued: Issued, bareItems = false): string | undefined {
   if (!body.model) return "model is missing.";
   if (body.stream !== true) return "Only streams are served.";
   if (body.tools?.length === 0) return "tools must not be empty.";
   if (!body.tools && (body.tool_choice || "parallel_tool_calls" in body)) return "No tools to choose from.";
+  if (body.tools?.length > 128) {
+    return `Invalid 'tools': array too long. Expected an array with maximum length 128, but got an array with length ${body.tools.length} instead.`;
+  }
   for (const tool of body.tools ?? []) {
     if (tool.type !== "function") continue;
     const { name, parameters } = api === "chat" ? tool.function : tool;
-    if (!NAME.test(name)) return `Invalid tool name "${name}".`;
-    if (parameters?.type !== "object") return `The parameters of ${name} are not an object schema.`;
+    const fault = toolFault(name, parameters);
+    if (fault) return fault;
   }
   // Mistral takes no other id. A history that holds OpenRouter's reasoning is not going to Mistral.
   const anyId = api === "responses" || body.messages.some((message) => message.reasoning_details);
   return (
     historyFault(turns, anyId ? /^.{1,64}$/ : /^[a-zA-Z0-9]{9}$/) ??
-    (api === "responses" ? itemFault(body, issued) : undefined)
+    (api === "responses" ? itemFault(body, issued, bareItems) : undefined)
   );
 }
 
-function historyFault(turns: Turn[], idPattern: RegExp) {
+export function toolFault(name: string, schema): string | undefined {
+  if (!NAME.test(name)) return `Invalid tool name "${name}".`;
+  if (schema?.type !== "object" || !schema.properties)
+    return `The parameters of ${name} are not an object schema.`;
+  const combinator = ["oneOf", "anyOf", "allOf", "enum", "not"].find((keyword) => keyword in schema);
+  if (combinator) return `The parameters of ${name} have ${combinator} at the top level.`;
+  return hasBadArray(schema)
+    ? `An array in the parameters of ${name} needs one schema as its items.`
+    : undefined;
+}
+
+function hasBadArray(schema): boolean {
+  if (typeof schema !== "object" || schema === null) return false;
+  if (schema.type === "array" && (!schema.items || Array.isArray(schema.items))) return true;
+  return Object.values(schema).some(hasBadArray);
+}
+
+export function historyFault(turns: Turn[], idPattern: RegExp) {
   const seen = new Set<string>();
   const open = new Set<string>();
   for (const [at, turn] of turns.entries()) {
@@ -87,17 +110,20 @@ function historyFault(turns: Turn[], idPattern: RegExp) {
   if (!["user", "tool"].includes(turns.at(-1)?.role ?? "")) return "The last role must be user or tool.";
 }
 
-function itemFault({ input, store }, issued: Map<string, string>) {
+function itemFault({ input, store }, issued: Issued, bareItems: boolean) {
   const ids = input.flatMap((item) => item.id ?? []);
   if (new Set(ids).size < ids.length) return "Duplicate item id.";
   for (const [at, item] of input.entries()) {
+    if (item.type === "item_reference") return `Item ${item.id} not found: it has expired.`;
     const partner = issued.get(item.id);
     if (partner && !ids.includes(partner)) return `Item ${item.id} came without its required ${partner}.`;
-    if (item.role === "assistant" && !item.type) return `Item ${at} has no type.`;
+    if (item.role === "assistant" && !item.type && !bareItems) return `Item ${at} has no type.`;
     if (item.type !== "reasoning") continue;
     if (store === false && !item.encrypted_content && !item.content?.length) {
       return `Item ${item.id} not found: nothing is stored.`;
     }
-    if (!input[at + 1]?.id) return `Item ${item.id} came without its required following item.`;
+    const next = input[at + 1];
+    const isFollowed = bareItems ? next?.role === "assistant" || next?.type === "function_call" : next?.id;
+    if (!isFollowed) return `Item ${item.id} came without its required following item.`;
   }
 }

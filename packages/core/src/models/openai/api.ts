@@ -1,5 +1,7 @@
-import type { ModelMessage, ModelReply, ModelRequest, ModelTool } from "../types";
-import type { Fields } from "./read";
+import type { Listeners } from "../provider/messages";
+import type { Fields } from "../provider/read";
+import { providerSchema } from "../provider/tool-schema";
+import type { ModelReply, ModelRequest, ModelTool } from "../types";
 
 /** A change to the request, made after a server refused it. */
 export type Workaround = "noStreamOptions" | "noInclude" | "noReasoning" | "emptyReasoning" | "noEncrypted";
@@ -22,25 +24,11 @@ export interface ReplyReader {
 /** What differs between Chat Completions and Responses. */
 export interface Api {
   body(request: ModelRequest, settings: Settings): Fields;
-  reader(request: ModelRequest, source: string, onText: (delta: string) => void): ReplyReader;
+  reader(request: ModelRequest, source: string, listeners: Listeners): ReplyReader;
 }
 
-/** Stands for arguments that were cut off before they began. Empty ones would run as `{}`. */
-export const CUT_OFF = "{";
-
-/**
- * A cancel or a failure can leave a user's message with no reply. Some chat templates, such as Mistral's, refuse two
- * user messages in a row, and would then refuse that chat for good.
- */
-export const alternating = (messages: ModelMessage[]): ModelMessage[] =>
-  messages.flatMap((message, at): ModelMessage | ModelMessage[] =>
-    message.role === "user" && messages[at - 1]?.role === "user"
-      ? [{ role: "assistant", text: "(No reply.)", toolCalls: [] }, message]
-      : message,
-  );
-
-export function functionOf({ name, description, parameters: { $schema, ...parameters } }: ModelTool) {
-  return { name, description, parameters };
+export function functionOf({ name, description, parameters }: ModelTool) {
+  return { name, description, parameters: providerSchema(parameters) };
 }
 
 /** The user's parameters with the agent's tools. Providers refuse an empty list, and a choice among none. */
@@ -48,19 +36,4 @@ export function withTools(params: Fields, ours: Fields[]): Fields {
   const { tools, tool_choice, parallel_tool_calls, ...rest } = params;
   const all: unknown[] = Array.isArray(tools) ? [...ours, ...tools] : ours;
   return all.length ? { ...params, tools: all } : rest;
-}
-
-/** Picks the id under which each call is sent: the provider's own where it is wanted and still free. */
-export function callIds() {
-  const sent = new Map<string, string>();
-  const taken = new Set<string>();
-  return {
-    open(ours: string, theirs: string) {
-      const id = theirs && !taken.has(theirs) ? theirs : ours;
-      sent.set(ours, id);
-      taken.add(id);
-      return id;
-    },
-    of: (ours: string) => sent.get(ours) ?? ours,
-  };
 }

@@ -1,9 +1,11 @@
 import { isRecord } from "../../json";
+import { brokenStream } from "../provider/errors";
+import { CUT_OFF, type Listeners } from "../provider/messages";
+import { fieldsOf, keep, listOf, textOf, usageOf, type Fields } from "../provider/read";
+import { providerSchema } from "../provider/tool-schema";
 import type { ModelRequest } from "../types";
-import { CUT_OFF, type ReplyReader } from "./api";
-import { brokenStream } from "./errors";
-import { fieldsOf, keep, listOf, textOf, usageOf, type Fields } from "./read";
-import { addReasoning, readParts } from "./reasoning";
+import type { ReplyReader } from "./api";
+import { addReasoning, readParts, reasoningTextOf } from "./reasoning";
 import { addFragment, type StreamedCall } from "./tool-calls";
 
 const TRUNCATED = /length|max_tokens|content_filter/i;
@@ -12,7 +14,7 @@ const FAILED = /error|abort|insufficient_system_resource|malformed/i;
 export function chatReader(
   { tools }: ModelRequest,
   source: string,
-  onText: (delta: string) => void,
+  { onText, onReasoning }: Listeners,
 ): ReplyReader {
   const toolNames = tools.map((tool) => tool.name);
   const calls: StreamedCall[] = [];
@@ -23,6 +25,8 @@ export function chatReader(
   let usage: ReturnType<typeof usageOf>;
 
   function readDelta(delta: Fields, whole: boolean) {
+    const thought = reasoningTextOf(delta);
+    if (thought) onReasoning?.(thought);
     const { content } = delta;
     const said = content && typeof content === "object" ? readParts(content, thinking) : textOf(content);
     const piece = said || textOf(delta.refusal);
@@ -40,7 +44,8 @@ export function chatReader(
   /** Empty arguments mean `{}` only if the model is known to have finished, or had nothing to fill in. */
   function finalArguments(call: StreamedCall) {
     if (call.arguments.trim()) return call.arguments;
-    const properties = tools.find((tool) => tool.name === call.name)?.parameters.properties;
+    const tool = tools.find(({ name }) => name === call.name);
+    const properties = tool && providerSchema(tool.parameters).properties;
     const finished = reason ? !TRUNCATED.test(reason) : Object.keys(fieldsOf(properties)).length === 0;
     return finished ? "{}" : CUT_OFF;
   }

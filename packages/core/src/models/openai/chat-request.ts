@@ -1,8 +1,7 @@
-import type { ModelMessage, ModelRequest } from "../types";
-import { callIds, functionOf, withTools, type Settings } from "./api";
-import { fieldsOf, kept, textOf, type Fields } from "./read";
-
-type Assistant = Extract<ModelMessage, { role: "assistant" }>;
+import { callIds, type AssistantMessage } from "../provider/messages";
+import { fieldsOf, kept, textOf, type Fields } from "../provider/read";
+import type { ModelRequest } from "../types";
+import { functionOf, withTools, type Settings } from "./api";
 
 /** Gemini 3 and later refuse a step whose first call is unsigned, and take this for one that they did not write. */
 const NEEDS_SIGNATURE = /gemini-(?![12]\.)/i;
@@ -11,13 +10,13 @@ const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validato
 export function chatBody({ instructions, messages, tools }: ModelRequest, settings: Settings): Fields {
   const { model, source, params, workarounds } = settings;
   const ids = callIds();
-  const dataOf = (message: Assistant) => kept(source, message.providerData);
+  const dataOf = (message: AssistantMessage) => kept(source, message.providerData);
   // A server that sends `reasoning_content` may want the field on every assistant message, also on ours.
   const alwaysReasons =
     workarounds.has("emptyReasoning") ||
     messages.some((m) => m.role === "assistant" && "reasoning_content" in fieldsOf(dataOf(m).fields));
 
-  function assistant(message: Assistant) {
+  function assistant(message: AssistantMessage) {
     const { fields, thinking } = dataOf(message);
     const { reasoning, reasoning_content = alwaysReasons ? "" : undefined, ...signed } = fieldsOf(fields);
     const calls = message.toolCalls.map((call, at) => {

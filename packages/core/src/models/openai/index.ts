@@ -1,11 +1,13 @@
 import type { ChatCompletionCreateParamsStreaming } from "openai/resources/chat/completions";
 import type { ResponseCreateParamsStreaming } from "openai/resources/responses/responses";
+import { ProviderError, toProviderError } from "../provider/errors";
+import { alternating } from "../provider/messages";
+import { withRetries } from "../provider/retry";
 import type { Model } from "../types";
-import { alternating, type Api, type Workaround } from "./api";
+import type { Api, Workaround } from "./api";
 import { chatReader } from "./chat-reply";
 import { chatBody } from "./chat-request";
-import { toProviderError } from "./errors";
-import { secretsOf } from "./redact";
+import { describe, recordErrorBodies, secretsOf } from "./client";
 import { responsesReader } from "./responses-reply";
 import { responsesBody } from "./responses-request";
 import { readEvents, readResponse } from "./stream";
@@ -14,7 +16,7 @@ import { workaroundFor } from "./workarounds";
 interface Endpoint {
   create(
     body: never,
-    options: { signal: AbortSignal },
+    options: { signal: AbortSignal; maxRetries?: number },
   ): Promise<unknown> & { asResponse?(): Promise<Response> };
 }
 
@@ -45,9 +47,24 @@ export function openaiModel(options: OpenAIModelOptions): Model {
   const endpoint = checkedEndpoint(options);
   const source = `${api}:${model}`;
   const learned = new Set<Workaround>();
+  recordErrorBodies(client);
+
+  /** Resolves once the provider has accepted the request. */
+  function send(body: object, signal: AbortSignal, alive: () => void) {
+    // Version 6 of the client waits as long as a provider asks, even for hours, so we make its retries for it.
+    // A wrapper that hides their number is left to make them itself.
+    const { maxRetries } = client as { maxRetries?: number };
+    const requestOptions = maxRetries === undefined ? { signal } : { signal, maxRetries: 0 };
+    const attempt = async () => {
+      const pending = endpoint.create(body as never, requestOptions);
+      if (pending.asResponse) return { response: await pending.asResponse() };
+      return { events: (await pending) as AsyncIterable<unknown> };
+    };
+    return withRetries(attempt, { maxRetries: maxRetries ?? 0, signal, alive, describe });
+  }
 
   return {
-    async generate(given, { signal, onText }) {
+    async generate(given, { signal, onText, onReasoning }) {
       const request = { ...given, messages: alternating(given.messages) };
       const workarounds = new Set(learned);
       const alive = () => onText("");
@@ -55,19 +72,18 @@ export function openaiModel(options: OpenAIModelOptions): Model {
         const body = APIS[api].body(request, { model, source, params, workarounds });
         let accepted = false;
         try {
-          const pending = endpoint.create(body as never, { signal });
-          const response = await (pending.asResponse?.() ?? pending);
+          const { response, events } = await send(body, signal, alive);
           accepted = true;
           // Reasoning that cannot be decrypted is a fault of this chat, not a trait of the server.
           for (const workaround of workarounds) if (workaround !== "noEncrypted") learned.add(workaround);
-          const reader = APIS[api].reader(request, source, onText);
-          return await (pending.asResponse
-            ? readResponse(response as Response, reader, alive)
-            : readEvents(response as AsyncIterable<unknown>, reader, alive));
+          const reader = APIS[api].reader(request, source, { onText, onReasoning });
+          return await (response ? readResponse(response, reader, alive) : readEvents(events, reader, alive));
         } catch (error) {
           signal.throwIfAborted();
-          const next = accepted ? undefined : workaroundFor(error, body);
-          if (!next || workarounds.has(next)) throw toProviderError(error, secretsOf(client));
+          if (error instanceof ProviderError) throw error;
+          const failure = describe(error);
+          const next = accepted ? undefined : workaroundFor(failure, body);
+          if (!next || workarounds.has(next)) throw toProviderError(failure, secretsOf(client));
           workarounds.add(next);
         }
       }

@@ -1,5 +1,5 @@
 import { isRecord } from "../../json";
-import { listOf, textOf, type Fields } from "./read";
+import { listOf, textOf, type Fields } from "../provider/read";
 
 /** Joins fragments of a signed value. One that is repeated whole stays as it is. */
 export function mergeSigned(before: unknown, part: unknown): unknown {
@@ -51,10 +51,22 @@ export function readParts(parts: unknown, thinking: Fields): string {
   for (const part of listOf(parts)) {
     if (part.type !== "thinking") text += textOf(part.text);
     else {
-      const pieces = listOf(part.thinking).map((piece) => textOf(piece.text));
-      thinking.text = textOf(thinking.text) + textOf(part.thinking) + pieces.join("");
+      thinking.text = textOf(thinking.text) + thoughtOf(part);
       if (part.signature) thinking.signature = mergeSigned(thinking.signature, part.signature);
     }
   }
   return text;
+}
+
+function thoughtOf({ thinking }: Fields): string {
+  const pieces = listOf(thinking).map((piece) => textOf(piece.text));
+  return textOf(thinking) + pieces.join("");
+}
+
+/** The readable reasoning in one delta. OpenRouter and vLLM send the same words under two names, so one counts. */
+export function reasoningTextOf(delta: Fields): string {
+  const named = textOf(delta.reasoning_content) || textOf(delta.reasoning);
+  if (named) return named;
+  const details = listOf(delta.reasoning_details).map((part) => textOf(part.text) || textOf(part.summary));
+  return details.join("") || listOf(delta.content).map(thoughtOf).join("");
 }

@@ -1,7 +1,17 @@
+import { brokenStream, providerAwaitsApproval, ProviderError } from "../provider/errors";
+import { CUT_OFF, type Listeners } from "../provider/messages";
+import { argumentsOf, fieldsOf, keep, listOf, textOf, usageOf, type Fields } from "../provider/read";
 import type { ModelRequest } from "../types";
-import { CUT_OFF, type ReplyReader } from "./api";
-import { brokenStream } from "./errors";
-import { argumentsOf, fieldsOf, keep, listOf, textOf, usageOf, type Fields } from "./read";
+import type { ReplyReader } from "./api";
+
+/** Calls to OpenAI's own kinds of tool, which it leaves to the app to run. */
+const APP_RUN_CALLS = [
+  "computer_call",
+  "local_shell_call",
+  "shell_call",
+  "apply_patch_call",
+  "custom_tool_call",
+];
 
 const wordsOf = ({ content }: Fields) =>
   textOf(content) ||
@@ -12,11 +22,20 @@ const wordsOf = ({ content }: Fields) =>
 export function responsesReader(
   _request: ModelRequest,
   source: string,
-  onText: (delta: string) => void,
+  { onText, onReasoning }: Listeners,
 ): ReplyReader {
   let slots: { index: unknown; item: Fields }[] = [];
   let text = "";
   let response: Fields | undefined;
+  let hasReasoned = false;
+  let startsParagraph = false;
+
+  function reason(piece: string) {
+    if (!piece) return;
+    onReasoning?.(hasReasoned && startsParagraph ? `\n\n${piece}` : piece);
+    hasReasoned = true;
+    startsParagraph = false;
+  }
 
   /**
    * The item that an event is about. Some servers repeat the index, some change the id at each event, and
@@ -63,6 +82,13 @@ export function responsesReader(
           onText(piece);
           return false;
         }
+        case "response.reasoning_summary_part.added":
+          startsParagraph = true;
+          return false;
+        case "response.reasoning_summary_text.delta":
+        case "response.reasoning_text.delta":
+          reason(textOf(event.delta));
+          return false;
         case "response.output_item.added":
           slots.push({ index: event.output_index, item: { ...fieldsOf(event.item), status: "in_progress" } });
           return false;
@@ -88,6 +114,8 @@ export function responsesReader(
       if (!response) throw brokenStream();
       const truncated = response.status === "incomplete";
       const items = slots.map((slot) => slot.item).filter(isFirstOfItsCall);
+      refuseUnanswerable(items);
+      if (!hasReasoned) reason(reasoningOf(items));
       const whole = items.flatMap((item) => (item.type === "message" ? wordsOf(item) : [])).join("");
       if (whole.length > text.length && whole.startsWith(text)) {
         onText(whole.slice(text.length));
@@ -115,6 +143,27 @@ export function responsesReader(
       };
     },
   };
+}
+
+/** For a server that gives its reasoning only whole. */
+function reasoningOf(items: Fields[]): string {
+  return items
+    .filter((item) => item.type === "reasoning")
+    .flatMap((item) => [...listOf(item.summary), ...listOf(item.content)])
+    .map((part) => textOf(part.text))
+    .join("\n\n");
+}
+
+/** These items wait for an answer that askback has no way to give. The run would end with nothing shown. */
+function refuseUnanswerable(items: Fields[]) {
+  const types = items.map((item) => textOf(item.type));
+  if (types.includes("mcp_approval_request")) throw providerAwaitsApproval();
+  const unanswered = types.find((type) => APP_RUN_CALLS.includes(type) && !types.includes(`${type}_output`));
+  if (!unanswered) return;
+  const message =
+    `The model made a ${unanswered}, which askback cannot run. ` +
+    "Remove that tool from openaiModel's tools, and give the agent a tool of its own for the job.";
+  throw new ProviderError(message, { code: "provider_request" });
 }
 
 /** A call that came twice must not run twice. */

@@ -1,8 +1,7 @@
-import type { ModelMessage, ModelRequest, ModelToolCall } from "../types";
-import { callIds, functionOf, withTools, type Settings } from "./api";
-import { kept, listOf, textOf, type Fields } from "./read";
-
-type Assistant = Extract<ModelMessage, { role: "assistant" }>;
+import { callIds, type AssistantMessage } from "../provider/messages";
+import { kept, listOf, textOf, type Fields } from "../provider/read";
+import type { ModelRequest, ModelToolCall } from "../types";
+import { functionOf, withTools, type Settings } from "./api";
 
 export function responsesBody({ instructions, messages, tools }: ModelRequest, settings: Settings): Fields {
   const { model, source, params, workarounds } = settings;
@@ -22,7 +21,7 @@ export function responsesBody({ instructions, messages, tools }: ModelRequest, s
     (!workarounds.has("noEncrypted") && (store || item.encrypted_content || listOf(item.content).length));
 
   /** A reasoning item and the items after it are refused without each other, so all go back or none does. */
-  function assistant({ text, toolCalls, providerData }: Assistant): Fields[] {
+  function assistant({ text, toolCalls, providerData }: AssistantMessage): Fields[] {
     const items = listOf(kept(source, providerData).items).filter((item) => item.length !== 0);
     while (items.at(-1)?.type === "reasoning") items.pop();
     const lastMessage = items.findLast((item) => item.type === "message");

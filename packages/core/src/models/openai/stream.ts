@@ -1,8 +1,8 @@
 import { createParser } from "eventsource-parser";
 import { isRecord, parseJson } from "../../json";
+import { brokenStream, ProviderError } from "../provider/errors";
 import type { ModelReply } from "../types";
 import type { ReplyReader } from "./api";
-import { brokenStream, ProviderError } from "./errors";
 
 /** As much of a body without events as is kept, in case it is one JSON reply. */
 const MAX_UNSTREAMED = 8_000_000;
@@ -69,7 +69,7 @@ export async function readResponse(response: Response, reader: ReplyReader, aliv
     if (whole === undefined) {
       const message =
         "The model provider's answer was neither a stream nor JSON. Check the client's baseURL.";
-      throw new ProviderError("provider_request", message, false);
+      throw new ProviderError(message, { code: "provider_request" });
     }
     take(reader, whole);
     marked = true;

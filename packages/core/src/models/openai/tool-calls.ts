@@ -1,5 +1,5 @@
 import { parseJson } from "../../json";
-import { argumentsOf, fieldsOf, textOf, type Fields } from "./read";
+import { argumentsOf, fieldsOf, textOf, type Fields } from "../provider/read";
 import { mergeSigned } from "./reasoning";
 
 export interface StreamedCall {
