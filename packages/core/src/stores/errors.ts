@@ -15,3 +15,22 @@ export const cannotOpen = (place: string, remedy: string, cause: unknown) =>
   new Error(`${place} could not be opened, so no chat can be read or saved. ${remedy} (${reasonOf(cause)})`, {
     cause,
   });
+
+/** The code of a database driver's error, or "". */
+export const codeOf = (error: unknown) =>
+  error instanceof Error && "code" in error ? String(error.code) : "";
+
+/** For a write that fails because of what it holds, so that trying it again is of no use. */
+export const unstorable = (cause: unknown) =>
+  Object.assign(new Error(`This cannot be stored: ${reasonOf(cause)}`, { cause }), { permanent: true });
+
+/** For a read that met an event which is not as it was written. */
+export const damagedLog = () =>
+  Object.assign(
+    new Error("An event in this chat's log is damaged. Restore the chat from a backup, or delete it."),
+    { damaged: true },
+  );
+
+/** Also true for an error that has a `damagedLog` as its cause. */
+export const isDamagedLog = (error: unknown): boolean =>
+  error instanceof Error && ("damaged" in error || isDamagedLog(error.cause));

@@ -1,5 +1,11 @@
-/** Covers the tables and the events in them. Raise it when an older release would misread what is written. */
-export const FORMAT = 1;
+/**
+ * Covers the tables and the events in them. Raise it when an older release would misread what is written, and give
+ * each store an upgrade that makes that release's queries fail.
+ */
+export const FORMAT = 2;
+
+/** Whether this release can bring data in that format up to its own. */
+export const isOlderFormat = (found: number) => found >= 1 && found < FORMAT;
 
 export const newerFormat = (place: string, found?: number) =>
   new Error(

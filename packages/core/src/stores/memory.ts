@@ -1,8 +1,20 @@
 import type { ChatKey, ChatSummary } from "../protocol/types";
-import type { Cursor, Head, QuestionRow, Store, StoredEvent } from "./types";
-import { asStore, EMPTY_HEAD, keyText } from "./types";
+import {
+  compareCursors,
+  fromGrantRecord,
+  newestGrantsFirst,
+  parseEvents,
+  readInbox,
+  serialize,
+  subjectOf,
+  takeBytes,
+  toGrantRecord,
+  type GrantRecord,
+  type InboxRecord,
+} from "./records";
+import { asStore, EMPTY_HEAD, keyText, type Cursor, type Head, type Store } from "./types";
 
-interface Kept {
+interface KeptChat {
   key: ChatKey;
   head: Head;
   /** As JSON, so that no reader can change what another reads. The last one is at `head.seq`. */
@@ -10,27 +22,40 @@ interface Kept {
   questionIds: Set<string>;
 }
 
-const compare = (a: Cursor, b: Cursor) => a[0] - b[0] || (a[1] < b[1] ? -1 : a[1] > b[1] ? 1 : 0);
+const OLDEST_FIRST = 1;
+const NEWEST_FIRST = -1;
 
-function page<T>(rows: T[], cursorOf: (row: T) => Cursor, direction: 1 | -1, limit: number, after?: Cursor) {
+function page<T>(rows: T[], cursorOf: (row: T) => Cursor, order: 1 | -1, limit: number, after?: Cursor) {
   return rows
-    .filter((row) => !after || direction * compare(cursorOf(row), after) > 0)
-    .sort((a, b) => direction * compare(cursorOf(a), cursorOf(b)))
+    .filter((row) => !after || order * compareCursors(cursorOf(row), after) > 0)
+    .sort((a, b) => order * compareCursors(cursorOf(a), cursorOf(b)))
     .slice(0, limit);
+}
+
+/** The user's own map, which is made on first use. */
+function mapOf<T>(byUser: Map<string, Map<string, T>>, userId: string): Map<string, T> {
+  const map = byUser.get(userId) ?? new Map<string, T>();
+  byUser.set(userId, map);
+  return map;
 }
 
 /** Keeps chats until the process ends. */
 export function memoryStore(): Store {
-  const chats = new Map<string, Kept>();
-  const wakeTimes = new Map<Kept, number>();
+  const chats = new Map<string, KeptChat>();
+  const wakeTimes = new Map<KeptChat, number>();
+  /** By user, then by chat id. */
   const summaries = new Map<string, Map<string, ChatSummary>>();
-  const owners = new Map<string, ChatKey>();
-  const pending = new Map<string, QuestionRow & { key: ChatKey }>();
+  /** By user, then by subject. */
+  const grants = new Map<string, Map<string, GrantRecord>>();
+  const chatOfQuestion = new Map<string, ChatKey>();
+  const pending = new Map<string, InboxRecord & { audience: string }>();
   const watchers = new Map<string, Set<(rev: number) => void>>();
 
-  function erase(chat: Kept) {
+  const grantsOf = (userId: string) => [...(grants.get(userId)?.values() ?? [])];
+
+  function erase(chat: KeptChat) {
     for (const id of chat.questionIds) {
-      owners.delete(id);
+      chatOfQuestion.delete(id);
       pending.delete(id);
     }
     chat.questionIds.clear();
@@ -39,36 +64,38 @@ export function memoryStore(): Store {
   }
 
   return asStore({
-    async read(key, after, limit = Infinity) {
+    async read(key, after, limit = Infinity, maxBytes = Infinity) {
       const { head, events } = chats.get(keyText(key)) ?? { head: EMPTY_HEAD, events: [] };
       const start = Math.max(events.length - (head.seq - after), 0);
-      return {
-        head,
-        events: events.slice(start, start + limit).map((text) => JSON.parse(text) as StoredEvent),
-      };
+      const texts = takeBytes(events.slice(start, start + limit), maxBytes);
+      return { head, events: texts.flatMap(parseEvents) };
     },
 
     async write(key, write) {
       const name = keyText(key);
       const chat = chats.get(name) ?? { key, head: EMPTY_HEAD, events: [], questionIds: new Set() };
       if (chat.head.rev !== write.head.rev - 1) return false;
-      const events = write.events.map((event) => JSON.stringify(event));
+      // All that can throw comes before the first change.
+      const events = write.events.map(serialize);
+      const questions = write.questions.map((row) => ({ ...row, text: serialize(row.question) }));
+
       chats.set(name, chat);
       if (write.erase) erase(chat);
       chat.head = write.head;
       for (const event of events) chat.events.push(event);
       if (write.wakeAt === null) wakeTimes.delete(chat);
       else wakeTimes.set(chat, write.wakeAt);
-      if (write.summary) {
-        const ofUser = summaries.get(key.userId) ?? new Map<string, ChatSummary>();
-        summaries.set(key.userId, ofUser.set(key.chatId, { id: key.chatId, ...write.summary }));
-      }
-      for (const row of write.questions) {
-        const { id, status } = row.question;
+      if (write.summary) mapOf(summaries, key.userId).set(key.chatId, { id: key.chatId, ...write.summary });
+      for (const { audience, question, text } of questions) {
+        const { id, askedAt, status } = question;
         chat.questionIds.add(id);
-        owners.set(id, key);
-        if (status === "pending") pending.set(id, { ...structuredClone(row), key });
+        chatOfQuestion.set(id, key);
+        if (status === "pending") pending.set(id, { key, audience, cursor: [askedAt, id], question: text });
         else pending.delete(id);
+      }
+      for (const grant of (write.grants ?? []).map(toGrantRecord)) {
+        const ofUser = mapOf(grants, grant.userId);
+        if (!ofUser.has(grant.subject)) ofUser.set(grant.subject, grant);
       }
       for (const watcher of [...(watchers.get(name) ?? [])]) watcher(write.head.rev);
       return true;
@@ -76,36 +103,46 @@ export function memoryStore(): Store {
 
     watch(key, listener) {
       const name = keyText(key);
-      const entry = (rev: number) => listener(rev);
-      const listeners = watchers.get(name) ?? new Set();
-      watchers.set(name, listeners.add(entry));
+      // A function of its own, so that one listener can watch twice.
+      const watcher = (rev: number) => listener(rev);
+      const ofChat = watchers.get(name) ?? new Set();
+      watchers.set(name, ofChat.add(watcher));
       return () => {
-        if (listeners.delete(entry) && !listeners.size) watchers.delete(name);
+        if (ofChat.delete(watcher) && ofChat.size === 0) watchers.delete(name);
       };
     },
 
     async due(now, limit) {
-      const due = [...wakeTimes].filter(([, at]) => at <= now).sort((a, b) => a[1] - b[1]);
+      const due = [...wakeTimes].filter(([, at]) => at <= now).sort(([, a], [, b]) => a - b);
       return due.slice(0, limit).map(([chat]) => chat.key);
     },
 
-    locate: async (id) => owners.get(id),
+    locate: async (id) => chatOfQuestion.get(id),
 
-    async inbox(audiences, limit, after) {
-      const rows = [...pending.values()].filter(({ audience }) => audiences.includes(audience));
-      return page(rows, ({ question }) => [question.askedAt, question.id], 1, limit, after).map(
-        ({ key, question }) => ({ key, question: structuredClone(question) }),
+    inbox(audiences, limit, after) {
+      const records = [...pending.values()].filter(({ audience }) => audiences.includes(audience));
+      return readInbox(
+        async (count, from) => page(records, ({ cursor }) => cursor, OLDEST_FIRST, count, from),
+        limit,
+        after,
       );
     },
 
     async chats(userId, limit, after) {
-      return page(
-        [...(summaries.get(userId)?.values() ?? [])],
-        (chat) => [chat.updatedAt, chat.id],
-        -1,
-        limit,
-        after,
-      );
+      const ofUser = [...(summaries.get(userId)?.values() ?? [])];
+      return page(ofUser, (chat) => [chat.updatedAt, chat.id], NEWEST_FIRST, limit, after);
+    },
+
+    async findGrant(key) {
+      const record = grants.get(key.userId)?.get(subjectOf(key));
+      return record && fromGrantRecord(record);
+    },
+
+    grants: async (userId) => newestGrantsFirst(grantsOf(userId)),
+
+    async revokeGrant(userId, id) {
+      const record = grantsOf(userId).find((grant) => grant.id === id);
+      return record !== undefined && mapOf(grants, userId).delete(record.subject);
     },
 
     async release() {},

@@ -1,6 +1,8 @@
 import type { ChatKey, ChatSummary } from "../protocol/types";
-import type { Question } from "../question/types";
+import { serialize, subjectOf, type GrantRecord, type InboxRecord } from "./records";
 import type { Write } from "./types";
+
+// The rows of the SQL stores, which are the same in SQLite and PostgreSQL.
 
 /** SQL text cannot hold NUL or a lone surrogate. JSON's escapes can, and leave ordinary ids readable. */
 export const toColumn = (text: string) => JSON.stringify(text).slice(1, -1);
@@ -9,7 +11,7 @@ export const fromColumn = (column: string) => JSON.parse(`"${column}"`) as strin
 export const keyColumns = ({ userId, chatId }: ChatKey) => [toColumn(userId), toColumn(chatId)] as const;
 
 export interface KeyRow {
-  user_id: string;
+  owner_id: string;
   chat_id: string;
 }
 
@@ -20,8 +22,21 @@ export interface SummaryRow {
   updated_at: number;
 }
 
+export interface InboxRow extends KeyRow {
+  id: string;
+  asked_at: number;
+  question: string;
+}
+
+export interface GrantRow {
+  id: string;
+  user_id: string;
+  subject: string;
+  granted_at: number;
+}
+
 export const keyOf = (row: KeyRow): ChatKey => ({
-  userId: fromColumn(row.user_id),
+  userId: fromColumn(row.owner_id),
   chatId: fromColumn(row.chat_id),
 });
 
@@ -32,32 +47,48 @@ export const summaryOf = (row: SummaryRow): ChatSummary => ({
   updatedAt: Number(row.updated_at),
 });
 
-export const inboxEntryOf = (row: KeyRow & { question: string }) => ({
+export const inboxRecordOf = (row: InboxRow): InboxRecord => ({
   key: keyOf(row),
-  question: JSON.parse(row.question) as Question,
+  cursor: [Number(row.asked_at), fromColumn(row.id)],
+  question: row.question,
 });
 
-/** A write as the values of the columns, which are the same in SQLite and PostgreSQL. */
-export function toRows(key: ChatKey, { head, events, wakeAt, summary, questions, erase = false }: Write) {
-  const latest = new Map(questions.map((row) => [row.question.id, row]));
+export const grantRecordOf = (row: GrantRow): GrantRecord => ({
+  id: fromColumn(row.id),
+  userId: fromColumn(row.user_id),
+  subject: row.subject,
+  grantedAt: Number(row.granted_at),
+});
+
+/** The title, the status and the time. `undefined` leaves them as they are. */
+function summaryColumns({ summary, erase }: Write) {
+  if (summary) return [toColumn(summary.title), summary.status, summary.updatedAt];
+  return erase ? [null, null, null] : undefined;
+}
+
+/** A write as the values of the columns. */
+export function toRows(key: ChatKey, write: Write) {
+  const { head, events, wakeAt, questions, grants = [], erase = false } = write;
+  const latestQuestions = new Map(questions.map((row) => [row.question.id, row]));
   return {
     key: keyColumns(key),
     head,
     wakeAt,
     erase,
-    /** `undefined` leaves the chat's line as it is. */
-    summary: summary
-      ? [toColumn(summary.title), summary.status, summary.updatedAt]
-      : erase
-        ? [null, null, null]
-        : undefined,
-    events: events.map((event) => ({ seq: event.seq, event: JSON.stringify(event) })),
+    summary: summaryColumns(write),
+    events: events.map((event) => ({ seq: event.seq, event: serialize(event) })),
     // A closed question keeps only what `locate` needs.
-    questions: Array.from(latest.values(), ({ audience, question }) => ({
+    questions: Array.from(latestQuestions.values(), ({ audience, question }) => ({
       id: toColumn(question.id),
       askedAt: question.askedAt,
       audience: question.status === "pending" ? toColumn(audience) : null,
-      question: question.status === "pending" ? JSON.stringify(question) : null,
+      question: question.status === "pending" ? serialize(question) : null,
+    })),
+    grants: grants.map((grant) => ({
+      id: toColumn(grant.id),
+      userId: toColumn(grant.userId),
+      subject: subjectOf(grant),
+      grantedAt: grant.grantedAt,
     })),
   };
 }

@@ -24,6 +24,20 @@ export interface QuestionRow {
   question: Question;
 }
 
+/** What one "Always allow" covers. An absent `scope` is a scope of its own, and matches no other. */
+export interface GrantKey {
+  /** The user who answered, who need not own the chat. */
+  userId: string;
+  agentPath: string[];
+  tool: string;
+  scope?: string;
+}
+
+export interface StoredGrant extends GrantKey {
+  id: string;
+  grantedAt: number;
+}
+
 /** Stored whole or not at all, and only if the stored `rev` is `head.rev - 1`. */
 export interface Write {
   head: Head;
@@ -34,7 +48,9 @@ export interface Write {
   summary?: Omit<ChatSummary, "id">;
   /** Questions that opened or changed. A closed one leaves the inbox, and `locate` still finds it. */
   questions: QuestionRow[];
-  /** First removes the chat's events, questions and line in `chats`. The head stays. */
+  /** A grant whose key already has one is dropped: the first stays. */
+  grants?: StoredGrant[];
+  /** First removes the chat's events, questions and line in `chats`. The head stays, and so do grants. */
   erase?: boolean;
 }
 
@@ -42,9 +58,20 @@ export interface Write {
 export type Cursor = [time: number, id: string];
 
 export interface StoreDriver {
-  /** The head and the events beyond `after`, oldest first, as of one moment. `limit` cuts only the events. */
-  read(key: ChatKey, after: number, limit?: number): Promise<{ head: Head; events: StoredEvent[] }>;
-  /** `false` when another write came first. Once it gives `true`, the write survives a crash. */
+  /**
+   * The head and the events beyond `after`, oldest first, as of one moment. The events end after `limit` of them,
+   * or with the one that brings their JSON to `maxBytes`. Rejects with `damaged: true` if one cannot be parsed.
+   */
+  read(
+    key: ChatKey,
+    after: number,
+    limit?: number,
+    maxBytes?: number,
+  ): Promise<{ head: Head; events: StoredEvent[] }>;
+  /**
+   * `false` when another write came first. Once it gives `true`, the write survives a crash. A rejection with
+   * `permanent: true` stored nothing, and the same write can never succeed. After any other, it may be stored.
+   */
   write(key: ChatKey, write: Write): Promise<boolean>;
   /**
    * Calls the listener soon after any write to the chat, from any process, with the new `rev` where it is
@@ -58,6 +85,11 @@ export interface StoreDriver {
   inbox(audiences: string[], limit: number, after?: Cursor): Promise<{ key: ChatKey; question: Question }[]>;
   /** A user's chats, newest first by `updatedAt`, then by id, also descending. */
   chats(userId: string, limit: number, after?: Cursor): Promise<ChatSummary[]>;
+  findGrant(key: GrantKey): Promise<StoredGrant | undefined>;
+  /** Newest first. */
+  grants(userId: string): Promise<StoredGrant[]>;
+  /** `false` when this user has no such grant. */
+  revokeGrant(userId: string, id: string): Promise<boolean>;
   /**
    * Lets go of connections and timers, unless something still watches. Calls under way finish first, and
    * any later call opens the store again, so chats and servers can share one.

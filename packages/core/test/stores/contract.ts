@@ -1,6 +1,7 @@
 import { EMPTY_HEAD } from "#core/stores/types";
 import { beforeEach, expect, test } from "vitest";
-import { asked, key, line, opened, step, watched } from "./writes";
+import { grantsContract } from "./grants-contract";
+import { asked, grant, key, line, noise, opened, step, watched } from "./writes";
 
 const AWKWARD = [
   "",
@@ -29,6 +30,8 @@ export function storeContract(place) {
     [store, other] = [opened(open()), opened(open())];
   });
 
+  grantsContract(() => [store, other], AWKWARD);
+
   test("an unknown chat is empty, and reading it stores nothing", async () => {
     expect(await store.read(key, 0)).toEqual({ head: EMPTY_HEAD, events: [] });
     expect(await store.chats("ann", 10)).toEqual([]);
@@ -46,6 +49,48 @@ export function storeContract(place) {
     expect(await other.read(key, 0, 0)).toEqual({ head, events: [] });
     for (const after of [250, 1e20, Infinity])
       expect(await other.read(key, after)).toEqual({ head, events: [] });
+  });
+
+  test("a read bounded in bytes ends with the event that reaches the bound", async () => {
+    // Each is 1,019 bytes of JSON, in about half as many characters.
+    const events = [1, 2, 3, 4, 5].map((seq) => ({ seq, text: "é".repeat(500) }));
+    await store.write(key, step(1, { head: { rev: 1, seq: 5, work: "" }, events }));
+    const page = async (...bounds) => (await other.read(key, ...bounds)).events.map(({ seq }) => seq);
+    expect(await page(0, 10, 1)).toEqual([1]);
+    expect(await page(1, 10, 2038)).toEqual([2, 3]);
+    expect(await page(1, Infinity, 2039)).toEqual([2, 3, 4]);
+    expect(await page(0, 2, 1e6)).toEqual([1, 2]);
+    expect(await page(3, 10, 1e6)).toEqual([4, 5]);
+    expect(await page(5, 10, 1)).toEqual([]);
+  });
+
+  test("ids, audiences and scopes of many kilobytes work, also where only their ends differ", async () => {
+    const texts = ["a", "b"].map((end) => noise(10_000) + end);
+    for (const [i, text] of texts.entries()) {
+      const grants = [grant(`g${i}`, { userId: text, scope: text })];
+      const more = { wakeAt: i, summary: line(1), questions: [asked(`q${i}`, 1, text)], grants };
+      expect(await store.write(chat(text, text), step(1, more))).toBe(true);
+      expect(await store.write(chat(text, text), step(1))).toBe(false);
+      expect(await store.write(chat(text, text), step(2, { wakeAt: i }))).toBe(true);
+    }
+    for (const [i, text] of texts.entries()) {
+      expect((await other.read(chat(text, text), 0)).events).toHaveLength(2);
+      expect(idsIn(await other.inbox([text], 10))).toEqual([`q${i}`]);
+      expect(await other.chats(text, 10)).toEqual([{ id: text, ...line(1) }]);
+      expect((await other.findGrant(grant("", { userId: text, scope: text }))).id).toBe(`g${i}`);
+    }
+    expect(await other.due(5, 10)).toEqual(texts.map((text) => chat(text, text)));
+  });
+
+  test("a write that can never succeed says so, and stores nothing", async () => {
+    const cycle = {};
+    cycle.self = cycle;
+    const question = { ...asked("q", 1).question, cycle };
+    for (const more of [{ events: [{ seq: 1, big: 1n }] }, { questions: [{ audience: "ann", question }] }]) {
+      await expect(store.write(key, step(1, more))).rejects.toMatchObject({ permanent: true });
+    }
+    expect(await other.read(key, 0)).toEqual({ head: EMPTY_HEAD, events: [] });
+    expect(await store.write(key, step(1))).toBe(true);
   });
 
   test("a write with no event moves only the head", async () => {
@@ -233,12 +278,16 @@ export function durableContract(place) {
     const store = opened((await place())());
     await store.write(key, step(1));
     const [clash, beside] = await Promise.allSettled([
-      store.write(key, step(2, { events: [{ seq: 2 }, { seq: 1 }], questions: [asked("q", 1)] })),
+      store.write(
+        key,
+        step(2, { events: [{ seq: 2 }, { seq: 1 }], questions: [asked("q", 1)], grants: [grant("g")] }),
+      ),
       store.write(chat("beside"), step(1)),
     ]);
     expect([clash.status, beside.value]).toEqual(["rejected", true]);
     expect(await store.read(key, 0)).toEqual({ head: step(1).head, events: [{ seq: 1 }] });
     expect(await store.locate("q")).toBeUndefined();
+    expect(await store.grants("ann")).toEqual([]);
     expect(await store.write(key, step(2))).toBe(true);
   });
 }

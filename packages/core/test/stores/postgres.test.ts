@@ -10,9 +10,10 @@ function observedPool(url, options = {}) {
   const pool = new pg.Pool({ connectionString: url, ...options });
   const seen = { probes: 0, pollsFail: false };
   const query = pool.query.bind(pool);
-  pool.query = async (text, values) => {
+  pool.query = async (config) => {
+    const { text = config } = config;
     if (seen.pollsFail && text.includes("AS watched")) throw new Error("No polls in this test");
-    const result = await query(text, values);
+    const result = await query(config);
     if (text.startsWith("SELECT pg_notify")) seen.probes++;
     return result;
   };
@@ -36,14 +37,14 @@ describePostgres("postgresStore", (postgres) => {
     const stores = Array.from({ length: 8 }, () => opened(postgresStore(url)));
     const results = await Promise.all(stores.map((store) => store.write(key, step(1))));
     expect(results.filter(Boolean)).toHaveLength(1);
-    expect(await sql(url, "SELECT * FROM askback_format")).toEqual([{ version: 1 }]);
+    expect(await sql(url, "SELECT * FROM askback_format")).toEqual([{ version: 2 }]);
   });
 
   test("refuses a newer format, and leaves it untouched", async () => {
     const url = await postgres.fresh();
-    await sql(url, "CREATE TABLE askback_format AS SELECT 2 AS version");
-    await expect(opened(postgresStore(url)).write(key, step(1))).rejects.toThrow(/format 2.*Upgrade askback/);
-    expect(await sql(url, "SELECT * FROM askback_format")).toEqual([{ version: 2 }]);
+    await sql(url, "CREATE TABLE askback_format AS SELECT 3 AS version");
+    await expect(opened(postgresStore(url)).write(key, step(1))).rejects.toThrow(/format 3.*Upgrade askback/);
+    expect(await sql(url, "SELECT * FROM askback_format")).toEqual([{ version: 3 }]);
     expect(await sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema")).toHaveLength(
       1,
     );

@@ -30,11 +30,11 @@ test.each([undefined, "", " ", "libsql://127.0.0.1", "postgres://127.0.0.1/db"])
 
 test("refuses a newer format, and leaves every byte of it", async () => {
   const path = scratchFile("chats.db");
-  new Database(path).exec("CREATE TABLE askback_format (version); INSERT INTO askback_format VALUES (2)");
+  new Database(path).exec("CREATE TABLE askback_format (version); INSERT INTO askback_format VALUES (3)");
   const before = readFileSync(path);
   const store = opened(sqliteStore(path));
-  await expect(store.write(key, step(1))).rejects.toThrow(/format 2.*reads format 1.*Upgrade askback/);
-  await expect(store.read(key, 0)).rejects.toThrow("format 2");
+  await expect(store.write(key, step(1))).rejects.toThrow(/format 3.*reads format 2.*Upgrade askback/);
+  await expect(store.read(key, 0)).rejects.toThrow("format 3");
   await store.release();
   expect(readFileSync(path).equals(before)).toBe(true);
 });
@@ -54,7 +54,7 @@ test("says when the folder is missing, and works once it is there", async () => 
   expect(await store.write(key, step(1))).toBe(true);
 });
 
-test("shares a file with the app's own tables", async () => {
+test("leaves other tables in its file as they are", async () => {
   const path = scratchFile("app.db");
   const app = new Database(path);
   app.exec("CREATE TABLE chats (name); INSERT INTO chats VALUES ('mine'); PRAGMA user_version = 7");

@@ -1,7 +1,7 @@
 // Records a sample of the current format: npx tsx packages/core/test/stores/write-sample.ts
 // Once a format is released its sample is final, so an existing one is replaced only with --replace.
 import { FORMAT } from "#core/stores/format";
-import { SCHEMA } from "#core/stores/postgres/schema";
+import { createTables } from "#core/stores/postgres/schema";
 import { sqliteStore } from "askback/sqlite";
 import Database from "libsql";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -31,7 +31,11 @@ const files = {
     ...select("SELECT sql || ';' FROM sqlite_master WHERE sql IS NOT NULL").flat(),
     inserts("askback_format"),
   ],
-  "postgres.sql": [SCHEMA.trim(), `ALTER TABLE askback_chats ALTER id RESTART WITH ${KINDS.length + 1};`],
+  "postgres.sql": [
+    // Without the schema's name, so that the sample loads into any.
+    createTables("sample").replaceAll('"sample".', "").replace(/^ {2}/gm, "").trim(),
+    `ALTER TABLE askback_chats ALTER id RESTART WITH ${KINDS.length + 1};`,
+  ],
   "rows.sql": ["askback_chats", "askback_events", "askback_questions"].map(inserts),
 };
 mkdirSync(target, { recursive: true });

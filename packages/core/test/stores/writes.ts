@@ -32,3 +32,20 @@ export function watched(driver, chat = key) {
   onTestFinished(driver.watch(chat, (rev) => heard.push(rev)));
   return heard;
 }
+
+export const grant = (id, more = {}) => ({
+  id,
+  userId: "ann",
+  agentPath: ["desk", "clerk"],
+  tool: "fetch",
+  grantedAt: 1,
+  ...more,
+});
+
+/** Text that no database can compress, and the same on every run. */
+export function noise(length, seed = 1) {
+  return Array.from({ length }, () => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return (seed % 36).toString(36);
+  }).join("");
+}

@@ -6,6 +6,7 @@ import type { Head } from "../types";
 export const CHATS = "askback_chats";
 export const EVENTS = "askback_events";
 export const QUESTIONS = "askback_questions";
+export const GRANTS = "askback_grants";
 
 /** An index leaves out a record whose key is null or absent, which is how a chat leaves `due` and `recent`. */
 export interface ChatRecord extends ChatKey {
@@ -26,7 +27,7 @@ export const resultOf = <T>(request: IDBRequest) =>
     request.onerror = () => reject(request.error);
   });
 
-function createStores(db: IDBDatabase) {
+function createFormat1(db: IDBDatabase) {
   const chats = db.createObjectStore(CHATS, { keyPath: ["userId", "chatId"] });
   chats.createIndex("due", "wakeAt");
   chats.createIndex("recent", ["userId", "summary.updatedAt", "chatId"]);
@@ -36,20 +37,39 @@ function createStores(db: IDBDatabase) {
   questions.createIndex("inbox", ["pending.audience", "pending.askedAt", "id"]);
 }
 
-/** The format is the database's version, so the browser itself refuses to open a newer one. */
-export async function openDatabase(name: string): Promise<IDBDatabase> {
-  const place = `The IndexedDB database ${JSON.stringify(name)}`;
-  let db: IDBDatabase;
+function upgradeToFormat2(db: IDBDatabase) {
+  db.createObjectStore(GRANTS, { keyPath: ["userId", "subject"] });
+}
+
+/** The step at index n leads from format n to the next. */
+const STEPS = [createFormat1, upgradeToFormat2];
+
+/** Without a version, it opens the database as it is, and makes a missing one in format 1. */
+async function open(name: string, place: string, version?: number): Promise<IDBDatabase> {
   try {
-    const request = indexedDB.open(name, FORMAT);
-    request.onupgradeneeded = () => createStores(request.result);
-    db = await resultOf(request);
+    const request = indexedDB.open(name, version);
+    request.onupgradeneeded = ({ oldVersion }) => {
+      for (const step of STEPS.slice(oldVersion, request.result.version)) step(request.result);
+    };
+    return await resultOf(request);
   } catch (error) {
     if (error instanceof DOMException && error.name === "VersionError") throw newerFormat(place);
     throw cannotOpen(place, "Use indexedDbStore in a browser that allows the site to store data.", error);
   }
-  if (db.objectStoreNames.contains(CHATS)) return db;
+}
+
+/**
+ * The format is the database's version. So the browser itself runs an upgrade once, in one transaction, and
+ * then refuses the tabs of an older release.
+ */
+export async function openDatabase(name: string): Promise<IDBDatabase> {
+  const place = `The IndexedDB database ${JSON.stringify(name)}`;
+  // A look comes first, because asking for our version would also upgrade a database that is not ours.
+  const db = await open(name, place);
+  const isOurs = db.objectStoreNames.contains(CHATS);
+  if (isOurs && db.version === FORMAT) return db;
   db.close();
+  if (isOurs) return open(name, place, FORMAT);
   throw new Error(
     `${place} belongs to something else, and was left untouched. Give indexedDbStore another name.`,
   );

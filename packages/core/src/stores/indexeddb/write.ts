@@ -1,41 +1,22 @@
 import type { ChatKey } from "../../protocol/types";
+import { serialize, toGrantRecord } from "../records";
 import type { Write } from "../types";
-import { CHATS, EVENTS, QUESTIONS, resultOf, type ChatRecord, type QuestionRecord } from "./database";
+import { CHATS, EVENTS, GRANTS, QUESTIONS, resultOf, type ChatRecord, type QuestionRecord } from "./database";
+import { grantRecordsOf } from "./queries";
 
-async function apply(transaction: IDBTransaction, { userId, chatId }: ChatKey, write: Write) {
-  const chats = transaction.objectStore(CHATS);
-  const events = transaction.objectStore(EVENTS);
-  const questions = transaction.objectStore(QUESTIONS);
-  const key = [userId, chatId];
-
-  const stored = await resultOf<ChatRecord | undefined>(chats.get(key));
-  if ((stored?.head.rev ?? 0) !== write.head.rev - 1) return false;
-
-  if (write.erase) {
-    events.delete(IDBKeyRange.bound([...key, 0], [...key, Infinity]));
-    for (const id of await resultOf<string[]>(questions.index("chat").getAllKeys(key))) questions.delete(id);
-  }
-  const summary = write.summary ?? (write.erase ? undefined : stored?.summary);
-  chats.put({ userId, chatId, head: write.head, wakeAt: write.wakeAt, summary } satisfies ChatRecord);
-  for (const event of write.events) events.add(JSON.stringify(event), [...key, event.seq]);
-  for (const { audience, question } of write.questions) {
-    const record: QuestionRecord = { id: question.id, userId, chatId };
-    if (question.status === "pending") {
-      record.pending = { audience, askedAt: question.askedAt, question: JSON.stringify(question) };
-    }
-    questions.put(record);
-  }
-  return true;
-}
-
-/** The browser runs such transactions one at a time across all tabs, so no other lock is needed. */
-export function writeChat(db: IDBDatabase, key: ChatKey, write: Write) {
-  return new Promise<boolean>((resolve, reject) => {
-    const transaction = db.transaction([CHATS, EVENTS, QUESTIONS], "readwrite", { durability: "strict" });
-    const applied = apply(transaction, key, write);
-    transaction.oncomplete = () => resolve(applied);
+/**
+ * Resolves once the work is on disk. The browser runs such transactions one at a time across all tabs, so no
+ * other lock is needed.
+ */
+function transact<T>(db: IDBDatabase, work: (transaction: IDBTransaction) => Promise<T>) {
+  return new Promise<T>((resolve, reject) => {
+    const transaction = db.transaction([CHATS, EVENTS, QUESTIONS, GRANTS], "readwrite", {
+      durability: "strict",
+    });
+    const result = work(transaction);
+    transaction.oncomplete = () => resolve(result);
     transaction.onabort = () => reject(transaction.error ?? new Error("The browser aborted the write."));
-    applied.catch((error) => {
+    result.catch((error) => {
       reject(error);
       try {
         transaction.abort();
@@ -43,5 +24,49 @@ export function writeChat(db: IDBDatabase, key: ChatKey, write: Write) {
         // A failed request has already aborted it.
       }
     });
+  });
+}
+
+/** `false` when another write came first. */
+export function writeChat(db: IDBDatabase, { userId, chatId }: ChatKey, write: Write): Promise<boolean> {
+  return transact(db, async (transaction) => {
+    const chats = transaction.objectStore(CHATS);
+    const events = transaction.objectStore(EVENTS);
+    const questions = transaction.objectStore(QUESTIONS);
+    const grants = transaction.objectStore(GRANTS);
+    const key = [userId, chatId];
+
+    const stored = await resultOf<ChatRecord | undefined>(chats.get(key));
+    if ((stored?.head.rev ?? 0) !== write.head.rev - 1) return false;
+
+    if (write.erase) {
+      events.delete(IDBKeyRange.bound([...key, 0], [...key, Infinity]));
+      const ids = await resultOf<string[]>(questions.index("chat").getAllKeys(key));
+      for (const id of ids) questions.delete(id);
+    }
+    const summary = write.summary ?? (write.erase ? undefined : stored?.summary);
+    chats.put({ userId, chatId, head: write.head, wakeAt: write.wakeAt, summary } satisfies ChatRecord);
+    for (const event of write.events) events.add(serialize(event), [...key, event.seq]);
+    for (const { audience, question } of write.questions) {
+      const record: QuestionRecord = { id: question.id, userId, chatId };
+      if (question.status === "pending") {
+        record.pending = { audience, askedAt: question.askedAt, question: serialize(question) };
+      }
+      questions.put(record);
+    }
+    for (const grant of (write.grants ?? []).map(toGrantRecord)) {
+      const existing = await resultOf<number>(grants.count([grant.userId, grant.subject]));
+      if (existing === 0) grants.add(grant);
+    }
+    return true;
+  });
+}
+
+export function revokeGrant(db: IDBDatabase, userId: string, id: string): Promise<boolean> {
+  return transact(db, async (transaction) => {
+    const grants = transaction.objectStore(GRANTS);
+    const record = (await grantRecordsOf(grants, userId)).find((grant) => grant.id === id);
+    if (record) grants.delete([userId, record.subject]);
+    return record !== undefined;
   });
 }

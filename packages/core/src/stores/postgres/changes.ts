@@ -3,11 +3,12 @@ import { parseJson } from "../../json";
 import type { ChatKey } from "../../protocol/types";
 import { keyColumns, keyOf, type KeyRow } from "../rows";
 import type { Watchers } from "../watchers";
-import { clientBeside, type Client, type Pool } from "./pool";
+import { clientBeside, type Client, type Database, type Pool } from "./pool";
+import { isChat } from "./tables";
 
 export const POLL_MS = 250;
-/** While notifications arrive, only one turn in this many reads the database. */
-const TURNS_A_PROBE = 20;
+/** While notifications arrive, this many polls in a row leave the database alone. */
+const POLLS_BETWEEN_PROBES = 20;
 const MAX_PAYLOAD_BYTES = 7999;
 
 /** A key too long for a notification is left out, and found by the next poll. */
@@ -20,15 +21,15 @@ export function payloadFor({ userId, chatId }: ChatKey, rev: number) {
  * Learns of other instances' writes. Behind a transaction pooler LISTEN succeeds and then hears nothing, so
  * notifications are trusted only while a probe that this instance sends to itself comes back.
  */
-export function followChanges(pool: Pool, channel: string, watchers: Watchers) {
+export function followChanges(pool: Pool, { query, tables, channel }: Database, watchers: Watchers) {
   const probe = randomId();
   let client: Client | undefined;
-  let listening = false;
-  let trusted = false;
-  let turnsToProbe = 0;
+  let isListening = false;
+  let probeCameBack = false;
+  let pollsUntilProbe = 0;
 
-  function hear(payload = "") {
-    if (payload === probe) trusted = true;
+  function onNotification(payload = "") {
+    if (payload === probe) probeCameBack = true;
     const change = parseJson(payload);
     if (!Array.isArray(change)) return;
     const [userId, chatId, rev] = change as [string, string, number];
@@ -38,48 +39,58 @@ export function followChanges(pool: Pool, channel: string, watchers: Watchers) {
   function stop() {
     client?.end().catch(() => {});
     client = undefined;
-    listening = trusted = false;
+    isListening = false;
+    probeCameBack = false;
   }
 
   async function listen() {
-    const mine = (client = clientBeside(pool));
-    if (!mine) return;
-    const lost = () => client === mine && stop();
-    mine.on("error", lost);
-    mine.on("end", lost);
-    mine.on("notification", ({ payload }) => client === mine && hear(payload));
+    const listener = clientBeside(pool);
+    if (!listener) return;
+    client = listener;
+    const isCurrent = () => client === listener;
+    const onLost = () => {
+      if (isCurrent()) stop();
+    };
+    listener.on("error", onLost);
+    listener.on("end", onLost);
+    listener.on("notification", ({ payload }) => {
+      if (isCurrent()) onNotification(payload);
+    });
     try {
-      await mine.connect();
-      mine.unref?.();
-      await mine.query(`LISTEN ${channel}`);
-      listening = client === mine;
-      turnsToProbe = 0;
+      await listener.connect();
+      listener.unref?.();
+      await listener.query(`LISTEN ${channel}`);
+      isListening = isCurrent();
+      pollsUntilProbe = 0;
     } catch {
-      lost();
+      onLost();
     }
   }
 
-  async function poll() {
+  async function readRevs() {
     const keys = watchers.keys().map(keyColumns);
-    const { rows } = await pool.query(
-      `SELECT user_id, chat_id, rev FROM askback_chats
-       JOIN unnest($1::text[], $2::text[]) AS watched (user_id, chat_id) USING (user_id, chat_id)`,
+    const rows = await query<KeyRow & { rev: string }>(
+      `SELECT owner_id, chat_id, rev FROM ${tables.chats}
+       JOIN unnest($1::text[], $2::text[]) AS watched (owner, chat) ON ${isChat("watched.owner", "watched.chat")}`,
       [keys.map(([userId]) => userId), keys.map(([, chatId]) => chatId)],
     );
-    for (const row of rows as (KeyRow & { rev: string })[]) watchers.notify(keyOf(row), Number(row.rev));
+    for (const row of rows) watchers.notify(keyOf(row), Number(row.rev));
   }
 
-  return {
-    stop,
-    async turn() {
-      if (turnsToProbe-- > 0) return trusted ? undefined : poll();
-      turnsToProbe = TURNS_A_PROBE;
-      trusted = false;
-      // Only a poll that starts after LISTEN leaves no gap between the two.
-      const covered = listening;
-      if (!client) listen().catch(stop);
-      await poll();
-      if (covered) await pool.query("SELECT pg_notify($1, $2)", [channel, probe]);
-    },
-  };
+  async function poll() {
+    if (pollsUntilProbe > 0) {
+      pollsUntilProbe--;
+      if (!probeCameBack) await readRevs();
+      return;
+    }
+    pollsUntilProbe = POLLS_BETWEEN_PROBES;
+    probeCameBack = false;
+    // Only a read that starts after LISTEN leaves no gap between the two.
+    const wasListening = isListening;
+    if (!client) listen().catch(stop);
+    await readRevs();
+    if (wasListening) await query("SELECT pg_notify($1, $2)", [channel, probe]);
+  }
+
+  return { poll, stop };
 }

@@ -1,64 +1,125 @@
-import { inboxEntryOf, keyColumns, keyOf, summaryOf, toColumn, type KeyRow, type SummaryRow } from "../rows";
-import { EMPTY_HEAD, type StoreDriver, type StoredEvent } from "../types";
+import type { ChatKey } from "../../protocol/types";
+import { fromGrantRecord, newestGrantsFirst, parseEvents, subjectOf } from "../records";
+import {
+  grantRecordOf,
+  inboxRecordOf,
+  keyColumns,
+  keyOf,
+  summaryOf,
+  toColumn,
+  type GrantRow,
+  type InboxRow,
+  type KeyRow,
+  type SummaryRow,
+} from "../rows";
+import { EMPTY_HEAD, type Cursor, type GrantKey } from "../types";
+import type { Database } from "./pool";
+import { isChat, matches } from "./tables";
 
-type Select = <Row>(text: string, values: unknown[]) => Promise<Row[]>;
+// Each query is one statement, and so sees one moment. Each is served by an index.
 
-/** Each query is one statement, and so sees one moment. Each is served by an index. */
-export const createQueries = (select: Select): Omit<StoreDriver, "write" | "watch" | "release"> => ({
-  async read(key, after, limit = Infinity) {
-    const [row] = await select<{ rev: string; seq: string; work: string; events: string | null }>(
-      `SELECT rev, seq, work, (
-         SELECT string_agg(event, ',' ORDER BY seq) FROM (
-           SELECT seq, event FROM askback_events WHERE chat = c.id AND seq > $3 ORDER BY seq LIMIT $4
-         ) page
-       ) AS events FROM askback_chats c WHERE user_id = $1 AND chat_id = $2`,
-      [...keyColumns(key), Math.min(after, Number.MAX_SAFE_INTEGER), limit === Infinity ? null : limit],
-    );
-    if (!row) return { head: EMPTY_HEAD, events: [] };
-    return {
-      head: { rev: Number(row.rev), seq: Number(row.seq), work: row.work },
-      events: JSON.parse(`[${row.events ?? ""}]`) as StoredEvent[],
-    };
-  },
+const nullIfInfinite = (limit: number) => (limit === Infinity ? null : limit);
 
-  // A locked chat is being written or handed out by another instance, so it already has attention.
-  async due(now, limit) {
-    const rows = await select<KeyRow>(
-      `SELECT user_id, chat_id FROM askback_chats WHERE wake_at <= $1
-       ORDER BY wake_at LIMIT $2 FOR UPDATE SKIP LOCKED`,
-      [now, limit],
-    );
-    return rows.map(keyOf);
-  },
+export async function read(
+  { query, tables }: Database,
+  key: ChatKey,
+  after: number,
+  limit = Infinity,
+  maxBytes = Infinity,
+) {
+  const [row] = await query<{ rev: string; seq: string; work: string; events: string | null }>(
+    `SELECT rev, seq, work, (
+       SELECT string_agg(event, ',' ORDER BY seq) FROM (
+         SELECT seq, event,
+           sum(octet_length(event)) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) - octet_length(event) AS bytes_before
+         FROM ${tables.events} WHERE chat = c.id AND seq > $3 ORDER BY seq LIMIT $4
+       ) page WHERE $5::bigint IS NULL OR bytes_before < $5
+     ) AS events FROM ${tables.chats} c WHERE ${isChat("$1", "$2")}`,
+    [
+      ...keyColumns(key),
+      Math.min(after, Number.MAX_SAFE_INTEGER),
+      nullIfInfinite(limit),
+      nullIfInfinite(maxBytes),
+    ],
+  );
+  if (!row) return { head: EMPTY_HEAD, events: [] };
+  return {
+    head: { rev: Number(row.rev), seq: Number(row.seq), work: row.work },
+    events: parseEvents(row.events ?? ""),
+  };
+}
 
-  async locate(questionId) {
-    const [row] = await select<KeyRow>(
-      `SELECT user_id, chat_id FROM askback_questions q JOIN askback_chats c ON c.id = q.chat WHERE q.id = $1`,
-      [toColumn(questionId)],
-    );
-    return row && keyOf(row);
-  },
+/** A locked chat is being written or handed out by another instance, so it already has attention. */
+export async function due({ query, tables }: Database, now: number, limit: number) {
+  const rows = await query<KeyRow>(
+    `SELECT owner_id, chat_id FROM ${tables.chats} WHERE wake_at <= $1
+     ORDER BY wake_at LIMIT $2 FOR UPDATE SKIP LOCKED`,
+    [now, limit],
+  );
+  return rows.map(keyOf);
+}
 
-  // A page from each audience, then merged: one scan for them all would sort every waiting question.
-  async inbox(audiences, limit, [time, id] = [-Infinity, ""]) {
-    const rows = await select<KeyRow & { question: string }>(
-      `SELECT user_id, chat_id, question FROM unnest($1::text[]) AS wanted (audience)
-       CROSS JOIN LATERAL (
-         SELECT * FROM askback_questions WHERE audience = wanted.audience AND (asked_at, id) > ($2, $3)
-         ORDER BY asked_at, id LIMIT $4
-       ) q JOIN askback_chats c ON c.id = q.chat ORDER BY asked_at, q.id LIMIT $4`,
-      [[...new Set(audiences)].map(toColumn), time, toColumn(id), limit],
-    );
-    return rows.map(inboxEntryOf);
-  },
+export async function locate({ query, tables }: Database, questionId: string) {
+  const [row] = await query<KeyRow>(
+    `SELECT owner_id, chat_id FROM ${tables.questions} q JOIN ${tables.chats} c ON c.id = q.chat WHERE q.id = $1`,
+    [toColumn(questionId)],
+  );
+  return row && keyOf(row);
+}
 
-  async chats(userId, limit, [time, id] = [Infinity, ""]) {
-    const rows = await select<SummaryRow>(
-      `SELECT chat_id, title, status, updated_at FROM askback_chats
-       WHERE user_id = $1 AND updated_at IS NOT NULL AND (updated_at, chat_id) < ($2, $3)
-       ORDER BY updated_at DESC, chat_id DESC LIMIT $4`,
-      [toColumn(userId), time, toColumn(id), limit],
-    );
-    return rows.map(summaryOf);
-  },
-});
+/** A page from each audience, then merged: one scan for them all would sort every waiting question. */
+export async function inbox(
+  { query, tables }: Database,
+  audiences: string[],
+  limit: number,
+  [time, id]: Cursor = [-Infinity, ""],
+) {
+  const rows = await query<InboxRow>(
+    `SELECT owner_id, chat_id, q.id, asked_at, question FROM unnest($1::text[]) AS wanted (name)
+     CROSS JOIN LATERAL (
+       SELECT * FROM ${tables.questions}
+       WHERE audience IS NOT NULL AND ${matches("audience", "wanted.name")} AND (asked_at, id) > ($2, $3)
+       ORDER BY asked_at, id LIMIT $4
+     ) q JOIN ${tables.chats} c ON c.id = q.chat ORDER BY asked_at, q.id LIMIT $4`,
+    [[...new Set(audiences)].map(toColumn), time, toColumn(id), limit],
+  );
+  return rows.map(inboxRecordOf);
+}
+
+export async function chats(
+  { query, tables }: Database,
+  userId: string,
+  limit: number,
+  [time, id]: Cursor = [Infinity, ""],
+) {
+  const rows = await query<SummaryRow>(
+    `SELECT chat_id, title, status, updated_at FROM ${tables.chats}
+     WHERE ${matches("owner_id", "$1")} AND updated_at <= $2 AND (updated_at, chat_id) < ($2, $3)
+     ORDER BY updated_at DESC, chat_id DESC LIMIT $4`,
+    [toColumn(userId), time, toColumn(id), limit],
+  );
+  return rows.map(summaryOf);
+}
+
+export async function findGrant({ query, tables }: Database, key: GrantKey) {
+  const [row] = await query<GrantRow>(
+    `SELECT * FROM ${tables.grants} WHERE ${matches("user_id", "$1")} AND ${matches("subject", "$2")}`,
+    [toColumn(key.userId), subjectOf(key)],
+  );
+  return row && fromGrantRecord(grantRecordOf(row));
+}
+
+export async function grants({ query, tables }: Database, userId: string) {
+  const rows = await query<GrantRow>(`SELECT * FROM ${tables.grants} WHERE ${matches("user_id", "$1")}`, [
+    toColumn(userId),
+  ]);
+  return newestGrantsFirst(rows.map(grantRecordOf));
+}
+
+export async function revokeGrant({ query, tables }: Database, userId: string, id: string) {
+  const rows = await query(`DELETE FROM ${tables.grants} WHERE user_id = $1 AND id = $2 RETURNING id`, [
+    toColumn(userId),
+    toColumn(id),
+  ]);
+  return rows.length > 0;
+}

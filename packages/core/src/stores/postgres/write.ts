@@ -1,57 +1,100 @@
+import { codeOf, unstorable } from "../errors";
 import type { Rows } from "../rows";
-import type { Pool } from "./pool";
+import type { Database } from "./pool";
+import { digest, isChat, type Tables } from "./tables";
 
 const SERIALIZATION_FAILURE = "40001";
+/** The classes of error that blame the values themselves: "data exception" and "program limit exceeded". */
+const UNSTORABLE = /^(22|54)\w{3}$/;
 
-/**
- * One statement, and so one transaction and one round trip: a process that stalls holds no lock, and a
- * pooler has no session to keep. Every part hangs on `head`, which has no row when another write came first.
- */
-function statementFor({ key, head, wakeAt, erase, summary, events, questions }: Rows) {
-  const values: unknown[] = [];
-  const bind = (...parts: readonly unknown[]) => parts.map((part) => `$${values.push(part)}`).join(", ");
-  const column = <T>(rows: T[], name: keyof T, type: string) =>
-    `${bind(rows.map((row) => row[name]))}::${type}[]`;
+/** Collects a statement's values, and gives the placeholders to write in their place. */
+class Parameters {
+  readonly values: unknown[] = [];
 
-  const names = `rev, seq, work, wake_at${summary ? ", title, status, updated_at" : ""}`;
-  const row = bind(head.rev, head.seq, head.work, wakeAt, ...(summary ?? []));
-  const parts = [
-    head.rev === 1
-      ? `head AS (INSERT INTO askback_chats (user_id, chat_id, ${names}) VALUES (${bind(...key)}, ${row})
-          ON CONFLICT (user_id, chat_id) DO NOTHING RETURNING id)`
-      : `head AS (UPDATE askback_chats SET (${names}) = (${row})
-          WHERE (user_id, chat_id, rev) = (${bind(...key, head.rev - 1)}) RETURNING id)`,
-  ];
+  add(value: unknown): string {
+    this.values.push(value);
+    return `$${this.values.length}`;
+  }
+
+  addAll(values: readonly unknown[]): string {
+    return values.map((value) => this.add(value)).join(", ");
+  }
+
+  /** A table of these rows. `types` names its columns, in order. */
+  addRows<Row>(rows: Row[], types: Record<keyof Row, string>): string {
+    const names = Object.keys(types) as (keyof Row)[];
+    const columns = names.map((name) => `${this.add(rows.map((row) => row[name]))}::${types[name]}[]`);
+    return `unnest(${columns.join(", ")})`;
+  }
+}
+
+/** Gives the chat's id, or no row when another write came first. */
+function writeHead({ key, head, wakeAt, summary }: Rows, tables: Tables, parameters: Parameters): string {
+  const columns = `rev, seq, work, wake_at${summary ? ", title, status, updated_at" : ""}`;
+  const values = parameters.addAll([head.rev, head.seq, head.work, wakeAt, ...(summary ?? [])]);
+  const [ownerId, chatId] = [parameters.add(key[0]), parameters.add(key[1])];
+  if (head.rev === 1) {
+    return `INSERT INTO ${tables.chats} (owner_id, chat_id, ${columns}) VALUES (${ownerId}, ${chatId}, ${values})
+      ON CONFLICT (${digest("owner_id")}, ${digest("chat_id")}) DO NOTHING RETURNING id`;
+  }
+  return `UPDATE ${tables.chats} SET (${columns}) = (${values})
+    WHERE ${isChat(ownerId, chatId)} AND rev = ${parameters.add(head.rev - 1)} RETURNING id`;
+}
+
+/** The parts of the statement's WITH clause. Each depends on `head`, so without that row nothing changes. */
+function partsOf(rows: Rows, tables: Tables, parameters: Parameters): string[] {
+  const { erase, events, questions, grants } = rows;
+  const parts = [`head AS (${writeHead(rows, tables, parameters)})`];
   if (erase) {
     // The parts of a statement run in no set order, so a row that is written below must not be deleted here.
+    const keptIds = parameters.add(questions.map(({ id }) => id));
     parts.push(
-      `old_events AS (DELETE FROM askback_events WHERE chat = (SELECT id FROM head))`,
-      `old_questions AS (DELETE FROM askback_questions
-        WHERE chat = (SELECT id FROM head) AND id <> ALL (${column(questions, "id", "text")}))`,
+      `old_events AS (DELETE FROM ${tables.events} WHERE chat = (SELECT id FROM head))`,
+      `old_questions AS (DELETE FROM ${tables.questions}
+        WHERE chat = (SELECT id FROM head) AND id <> ALL (${keptIds}::text[]))`,
     );
   }
   if (events.length > 0) {
-    parts.push(`events AS (INSERT INTO askback_events (chat, seq, event)
-      SELECT * FROM head, unnest(${column(events, "seq", "bigint")}, ${column(events, "event", "text")}))`);
+    const added = parameters.addRows(events, { seq: "bigint", event: "text" });
+    parts.push(`events AS (INSERT INTO ${tables.events} (chat, seq, event) SELECT * FROM head, ${added})`);
   }
   if (questions.length > 0) {
-    parts.push(`questions AS (INSERT INTO askback_questions (chat, id, asked_at, audience, question)
-      SELECT * FROM head, unnest(${column(questions, "id", "text")}, ${column(questions, "askedAt", "float8")},
-        ${column(questions, "audience", "text")}, ${column(questions, "question", "text")})
-      ON CONFLICT (id) DO UPDATE
+    const added = parameters.addRows(questions, {
+      id: "text",
+      askedAt: "float8",
+      audience: "text",
+      question: "text",
+    });
+    parts.push(`questions AS (INSERT INTO ${tables.questions} (chat, id, asked_at, audience, question)
+      SELECT * FROM head, ${added} ON CONFLICT (id) DO UPDATE
       SET (chat, asked_at, audience, question) = (excluded.chat, excluded.asked_at, excluded.audience, excluded.question))`);
   }
-  return { parts, values, bind };
+  if (grants.length > 0) {
+    const added = parameters.addRows(grants, {
+      id: "text",
+      userId: "text",
+      subject: "text",
+      grantedAt: "float8",
+    });
+    parts.push(`grants AS (INSERT INTO ${tables.grants} (id, user_id, subject, granted_at)
+      SELECT added.* FROM head, ${added} AS added ON CONFLICT DO NOTHING)`);
+  }
+  return parts;
 }
 
-export async function writeRows(pool: Pool, rows: Rows, channel: string, payload: string) {
-  const { parts, values, bind } = statementFor(rows);
-  const text = `WITH ${parts.join(", ")} SELECT pg_notify(${bind(channel, payload)}) FROM head`;
+/**
+ * One statement, and so one transaction and one round trip: a process that stalls holds no lock, and a
+ * pooler has no session to keep. `false` when another write came first.
+ */
+export async function writeRows({ query, tables, channel }: Database, rows: Rows, notification: string) {
+  const parameters = new Parameters();
+  const parts = partsOf(rows, tables, parameters);
+  const text = `WITH ${parts.join(", ")} SELECT pg_notify(${parameters.addAll([channel, notification])}) FROM head`;
   try {
-    return (await pool.query(text, values)).rows.length > 0;
+    return (await query(text, parameters.values)).length > 0;
   } catch (error) {
     // How a lost race looks in a database whose default isolation is stricter than read committed.
-    if (error instanceof Error && "code" in error && error.code === SERIALIZATION_FAILURE) return false;
-    throw error;
+    if (codeOf(error) === SERIALIZATION_FAILURE) return false;
+    throw UNSTORABLE.test(codeOf(error)) ? unstorable(error) : error;
   }
 }

@@ -1,54 +1,16 @@
 import type Libsql from "libsql";
-import { cannotOpen, missingPeer } from "../errors";
-import { checkFormat, FORMAT } from "../format";
+import { cannotOpen, codeOf, missingPeer } from "../errors";
+import { checkFormat, FORMAT, isOlderFormat } from "../format";
+import { STEPS } from "./schema";
 
 // The other process keeps real time, whatever a test does to the clock.
 const { setTimeout } = globalThis;
 
 export type Database = Libsql.Database;
 
-const SCHEMA = `
-  CREATE TABLE askback_format (version INTEGER NOT NULL);
-  INSERT INTO askback_format VALUES (${FORMAT});
-
-  CREATE TABLE askback_chats (
-    id INTEGER PRIMARY KEY,
-    user_id TEXT NOT NULL,
-    chat_id TEXT NOT NULL,
-    rev INTEGER NOT NULL,
-    seq INTEGER NOT NULL,
-    work TEXT NOT NULL,
-    wake_at INTEGER,
-    title TEXT,
-    status TEXT,
-    updated_at INTEGER,
-    UNIQUE (user_id, chat_id)
-  );
-  CREATE INDEX askback_chats_due ON askback_chats (wake_at) WHERE wake_at IS NOT NULL;
-  CREATE INDEX askback_chats_recent ON askback_chats (user_id, updated_at, chat_id) WHERE updated_at IS NOT NULL;
-
-  CREATE TABLE askback_events (
-    chat INTEGER NOT NULL,
-    seq INTEGER NOT NULL,
-    event TEXT NOT NULL,
-    PRIMARY KEY (chat, seq)
-  ) WITHOUT ROWID;
-
-  CREATE TABLE askback_questions (
-    id TEXT NOT NULL PRIMARY KEY,
-    chat INTEGER NOT NULL,
-    asked_at INTEGER NOT NULL,
-    audience TEXT,
-    question TEXT
-  );
-  CREATE INDEX askback_questions_chat ON askback_questions (chat);
-  CREATE INDEX askback_questions_inbox ON askback_questions (audience, asked_at, id) WHERE audience IS NOT NULL;
-`;
-
 const PATIENCE_MS = 10_000;
 
-export const isBusy = (error: unknown) =>
-  error instanceof Error && "code" in error && String(error.code).startsWith("SQLITE_BUSY");
+export const isBusy = (error: unknown) => codeOf(error).startsWith("SQLITE_BUSY");
 
 /** Waits out another process's lock. SQLite's own busy timeout would block the event loop meanwhile. */
 export async function whenFree<T>(work: () => T): Promise<T> {
@@ -83,20 +45,21 @@ function formatOf(db: Database) {
   return Number(version);
 }
 
-function setUp(db: Database) {
+/** Makes or upgrades the tables, and gives the format that the file then has. */
+function setUp(db: Database): number {
   const found = formatOf(db);
   // Before the journal mode, which is itself a change to the file.
-  if (found !== undefined && found !== FORMAT) return found;
+  if (found !== undefined && found !== FORMAT && !isOlderFormat(found)) return found;
   db.exec("PRAGMA journal_mode = WAL");
   db.exec("PRAGMA synchronous = FULL");
-  return (
-    found ??
-    transaction(db, () => {
-      const raced = formatOf(db);
-      if (raced === undefined) db.exec(SCHEMA);
-      return raced ?? FORMAT;
-    })
-  );
+  if (found === FORMAT) return found;
+  return transaction(db, () => {
+    // Another process may have done it while this one waited for the lock.
+    const current = formatOf(db);
+    if (current !== undefined && !isOlderFormat(current)) return current;
+    for (const step of STEPS.slice(current ?? 0)) db.exec(step);
+    return FORMAT;
+  });
 }
 
 export async function openDatabase(path: string): Promise<Database> {
@@ -111,7 +74,8 @@ export async function openDatabase(path: string): Promise<Database> {
   let opened: Database | undefined;
   let format: number | undefined;
   try {
-    const db = (opened = new Driver(path));
+    const db = new Driver(path);
+    opened = db;
     format = await whenFree(() => setUp(db));
     checkFormat(place, format);
     return db;

@@ -1,16 +1,17 @@
 import { lazyConnection } from "../connection";
+import { readInbox } from "../records";
 import { toRows } from "../rows";
 import { asStore, type Store } from "../types";
 import { createWatchers } from "../watchers";
 import { closeDatabase, openDatabase, whenFree } from "./database";
 import { createReader, type Reader } from "./reader";
-import { createWriter } from "./writer";
+import { createWriter, revokeGrant } from "./writer";
 
 const POLL_MS = 50;
 
 /**
- * Keeps chats in a SQLite file, which is opened or made on first use. Several processes on one machine may
- * share it. Needs the `libsql` package.
+ * Keeps chats in a SQLite file, which is opened or made on first use. Give it a file of its own: if another
+ * SQLite library in the process opens that file, writes can be lost. Needs the `libsql` package.
  */
 export function sqliteStore(path: string): Store {
   if (typeof path !== "string" || path.trim() === "" || /^(?!file:)\w{2,}:\/\//.test(path)) {
@@ -38,7 +39,7 @@ export function sqliteStore(path: string): Store {
   });
 
   return asStore({
-    read: (key, after, limit) => query((reader) => reader.read(key, after, limit)),
+    read: (key, after, limit, maxBytes) => query((reader) => reader.read(key, after, limit, maxBytes)),
     async write(key, write) {
       const rows = toRows(key, write);
       const won = await connection.use(({ write }) => write(rows));
@@ -48,8 +49,12 @@ export function sqliteStore(path: string): Store {
     watch: watchers.watch,
     due: (now, limit) => query((reader) => reader.due(now, limit)),
     locate: (questionId) => query((reader) => reader.locate(questionId)),
-    inbox: (audiences, limit, after) => query((reader) => reader.inbox(audiences, limit, after)),
+    inbox: (audiences, limit, after) =>
+      readInbox((count, from) => query((reader) => reader.inbox(audiences, count, from)), limit, after),
     chats: (userId, limit, after) => query((reader) => reader.chats(userId, limit, after)),
+    findGrant: (key) => query((reader) => reader.findGrant(key)),
+    grants: (userId) => query((reader) => reader.grants(userId)),
+    revokeGrant: (userId, id) => connection.use(({ db }) => revokeGrant(db, userId, id)),
     async release() {
       // Closing a database in memory would erase it.
       if (!watchers.any() && path !== ":memory:") await connection.release();

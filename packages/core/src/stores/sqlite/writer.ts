@@ -1,4 +1,5 @@
-import type { Rows } from "../rows";
+import { codeOf, unstorable } from "../errors";
+import { toColumn, type Rows } from "../rows";
 import { isBusy, transaction, whenFree, type Database } from "./database";
 
 // A write must not wait for a test to move its fake clock.
@@ -12,10 +13,10 @@ const GROUP_MS = 10;
 /** Applies one write inside a transaction. `false` when another came first. */
 function prepareWrite(db: Database) {
   const find = db
-    .prepare("SELECT id, rev, wake_at FROM askback_chats WHERE user_id = ? AND chat_id = ?")
+    .prepare("SELECT id, rev, wake_at FROM askback_chats WHERE owner_id = ? AND chat_id = ?")
     .raw();
   const create = db.prepare(
-    "INSERT INTO askback_chats (user_id, chat_id, rev, seq, work) VALUES (?, ?, 0, 0, '')",
+    "INSERT INTO askback_chats (owner_id, chat_id, rev, seq, work) VALUES (?, ?, 0, 0, '')",
   );
   // Three statements, since naming a column rewrites its index even if the value is the same.
   const setHead = db.prepare("UPDATE askback_chats SET rev = ?, seq = ?, work = ? WHERE id = ?");
@@ -27,16 +28,20 @@ function prepareWrite(db: Database) {
   const putQuestion = db.prepare(
     "INSERT OR REPLACE INTO askback_questions (id, chat, asked_at, audience, question) VALUES (?, ?, ?, ?, ?)",
   );
+  const addGrant = db.prepare(
+    "INSERT INTO askback_grants (id, user_id, subject, granted_at) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+  );
   const eraseEvents = db.prepare("DELETE FROM askback_events WHERE chat = ?");
   const eraseQuestions = db.prepare("DELETE FROM askback_questions WHERE chat = ?");
 
-  return ({ key, head, wakeAt, erase, summary, events, questions }: Rows) => {
+  return ({ key, head, wakeAt, erase, summary, events, questions, grants }: Rows) => {
     const found = find.get(key) as [id: number, rev: number, wakeAt: number | null] | undefined;
-    if ((found?.[1] ?? 0) !== head.rev - 1) return false;
-    const chat = found?.[0] ?? create.run(key).lastInsertRowid;
+    const [storedId, storedRev, storedWakeAt] = found ?? [undefined, 0, null];
+    if (storedRev !== head.rev - 1) return false;
+    const chat = storedId ?? create.run(key).lastInsertRowid;
 
     setHead.run([head.rev, head.seq, head.work, chat]);
-    if (wakeAt !== (found?.[2] ?? null)) setWake.run([wakeAt, chat]);
+    if (wakeAt !== storedWakeAt) setWake.run([wakeAt, chat]);
     if (summary) setSummary.run([...summary, chat]);
     if (erase) {
       eraseEvents.run([chat]);
@@ -46,6 +51,7 @@ function prepareWrite(db: Database) {
     for (const { id, askedAt, audience, question } of questions) {
       putQuestion.run([id, chat, askedAt, audience, question]);
     }
+    for (const { id, userId, subject, grantedAt } of grants) addGrant.run([id, userId, subject, grantedAt]);
     return true;
   };
 }
@@ -64,18 +70,22 @@ export function createWriter(db: Database) {
   const apply = prepareWrite(db);
   let queue: Waiting[] = [];
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let soon = false;
-  let last = { at: -Infinity, keys: [] as Rows["key"][] };
+  let isFlushScheduled = false;
+  let lastCommit = { at: -Infinity, keys: [] as Rows["key"][] };
 
   async function commit(group: Waiting[]) {
     try {
       const results = await whenFree(() => transaction(db, () => group.map(({ rows }) => apply(rows))));
-      last = { at: now(), keys: group.map(({ rows }) => rows.key) };
+      lastCommit = { at: now(), keys: group.map(({ rows }) => rows.key) };
       group.forEach(({ resolve }, index) => resolve(results[index] === true));
     } catch (error) {
       // One chat's bad write must not fail the others.
-      if (group.length > 1 && !isBusy(error)) for (const one of group) await commit([one]);
-      else for (const { reject } of group) reject(error);
+      if (group.length > 1 && !isBusy(error)) {
+        for (const one of group) await commit([one]);
+        return;
+      }
+      const failure = codeOf(error) === "SQLITE_TOOBIG" ? unstorable(error) : error;
+      for (const { reject } of group) reject(failure);
     }
   }
 
@@ -84,24 +94,34 @@ export function createWriter(db: Database) {
     clearTimeout(timer);
     queue = [];
     timer = undefined;
-    soon = false;
+    isFlushScheduled = false;
     if (group.length > 0) void commit(group);
   }
 
   /** No delay on a quiet store, for what a person waits on, or for a chat whose writes follow one another. */
   function delayFor({ key, summary, questions }: Rows) {
-    const left = last.at + GROUP_MS - now();
+    const left = lastCommit.at + GROUP_MS - now();
     if (left <= 0 || summary || questions.length > 0) return 0;
-    return last.keys.some(([userId, chatId]) => userId === key[0] && chatId === key[1]) ? 0 : Math.ceil(left);
+    const wroteLast = lastCommit.keys.some(([userId, chatId]) => userId === key[0] && chatId === key[1]);
+    return wroteLast ? 0 : Math.ceil(left);
   }
 
   return (rows: Rows) =>
     new Promise<boolean>((resolve, reject) => {
       queue.push({ rows, resolve, reject });
-      if (soon) return;
+      if (isFlushScheduled) return;
       const delay = delayFor(rows);
-      soon = delay === 0;
-      if (soon) setImmediate(flush);
+      isFlushScheduled = delay === 0;
+      if (isFlushScheduled) setImmediate(flush);
       else timer ??= setTimeout(flush, delay);
     });
+}
+
+/** `false` when the user has no such grant. */
+export function revokeGrant(db: Database, userId: string, id: string): Promise<boolean> {
+  const remove = () =>
+    db
+      .prepare("DELETE FROM askback_grants WHERE user_id = ? AND id = ?")
+      .run([toColumn(userId), toColumn(id)]);
+  return whenFree(() => transaction(db, () => remove().changes > 0));
 }

@@ -1,0 +1,28 @@
+export const quoteName = (name: string) => `"${name.replaceAll('"', '""')}"`;
+
+/** The tables' full names. Every statement uses these, so a connection's `search_path` plays no part. */
+export function tablesIn(schema: string) {
+  const table = (name: string) => `${quoteName(schema)}.askback_${name}`;
+  return {
+    format: table("format"),
+    chats: table("chats"),
+    events: table("events"),
+    questions: table("questions"),
+    grants: table("grants"),
+  };
+}
+
+export type Tables = ReturnType<typeof tablesIn>;
+
+/**
+ * SQL for the SHA-256 of a text. An index entry holds about 2,700 bytes, so ids and audiences, which may be of any
+ * length, are indexed by this. `convert_to` would be plainer, but is not allowed in an index.
+ */
+export const digest = (text: string) =>
+  String.raw`sha256(decode(replace(${text}, E'\\', E'\\\\'), 'escape'))`;
+
+/** SQL that compares a column with a text in the way that its index serves. */
+export const matches = (column: string, text: string) => `${digest(column)} = ${digest(text)}`;
+
+export const isChat = (ownerId: string, chatId: string) =>
+  `${matches("owner_id", ownerId)} AND ${matches("chat_id", chatId)}`;
