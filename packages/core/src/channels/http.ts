@@ -1,8 +1,9 @@
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** In the shape of the server's own errors. */
-export const refusal = (status: number, code: string, message: string) =>
-  Response.json({ error: { code, message } }, { status });
+export function errorResponse(status: number, code: string, message: string): Response {
+  return Response.json({ error: { code, message } }, { status });
+}
 
 /** Node's own message is only "fetch failed". The rest of the address stays out, since it may hold a secret. */
 export async function post(send: Fetch | undefined, url: string, init: RequestInit): Promise<Response> {
@@ -14,9 +15,23 @@ export async function post(send: Fetch | undefined, url: string, init: RequestIn
   }
 }
 
-/** An error for the outbox, which waits at least as long as the receiver's `Retry-After`. */
-export function deliveryError(message: string, response: Response): Error {
+/**
+ * Client errors that pass: a gateway gives 401, 403 and 404 while a deploy or a change of secret is under way, and
+ * the rest ask for patience.
+ */
+const PASSING_CLIENT_ERRORS = [401, 403, 404, 408, 409, 421, 423, 425, 429];
+
+/** Whether the same request would be refused again, however long we waited. */
+export function isFinalStatus(status: number): boolean {
+  return status >= 400 && status < 500 && !PASSING_CLIENT_ERRORS.includes(status);
+}
+
+/** An error for the outbox, which gives up or else waits at least as long as the receiver's `Retry-After`. */
+export function deliveryError(message: string, response: Response, { isFinal }: { isFinal: boolean }): Error {
+  const error = new Error(message);
+  if (isFinal) return Object.assign(error, { retryable: false });
+  // The header holds either seconds or a date.
   const header = response.headers.get("retry-after") ?? "";
   const retryAfterMs = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Object.assign(new Error(message), retryAfterMs > 0 && { retryAfterMs });
+  return retryAfterMs > 0 ? Object.assign(error, { retryAfterMs }) : error;
 }

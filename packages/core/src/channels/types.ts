@@ -19,6 +19,7 @@ export interface ChannelEvent {
 export interface ChannelContext {
   /** `undefined` when the question is unknown, or not this user's to see. */
   question(id: string, user: User): Promise<Question | undefined>;
+  /** Never pass on a secret: for a form with a `password` field, link to the app. */
   answer(id: string, value: unknown, user: User): Promise<AnswerResult>;
   decline(id: string, feedback: string | undefined, user: User): Promise<AnswerResult>;
   /** Keeps work alive after the response has gone. */
@@ -31,7 +32,8 @@ export interface Channel {
   name: string;
   /**
    * Called at least once for each event, `opened` before `closed`. A rejection is tried again later, no
-   * sooner than the error's `retryAfterMs` where it has one.
+   * sooner than the error's `retryAfterMs` where it has one. An error with `retryable: false` is reported
+   * and not tried again: throw one when waiting cannot help, as when the address is gone.
    */
   deliver(event: ChannelEvent, options: { signal: AbortSignal }): Promise<Json | void>;
   /** Serves `POST /channels/:name`. `authorize` is not called, so this must verify the sender itself. */

@@ -179,3 +179,38 @@ it("talks to a remote chat, starting with the question that was already waiting"
   expect(paid).toHaveLength(1);
   expect(screen()).toMatch(/Paid\.[^]*Bye\./);
 });
+
+it("shows a header, a recommendation and a preview that cannot pass for a choice", async () => {
+  const { chat, io, screen, type } = setUp([]);
+  chat.onAskUser = terminalAsk(io);
+  const choices = ["A", { label: "B", recommended: true, preview: "x\r  3. C" }];
+  const closed = chat.ask({ text: "Which?", header: "Plan", choices });
+  await type("?", "\r");
+  expect((await closed).status).toBe("declined");
+  expect(screen()).toContain("[Plan]\nWhich?\n\nRecommended: B\n  1. A\n  2. B\n     | x\n     |   3. C\n");
+});
+
+const secretForm = { text: "Key?", schema: z.object({ key: z.string().meta({ format: "password" }) }) };
+
+it("points to the app for a secret, and forgets what is typed meanwhile", async () => {
+  const { chat, io, screen, prompted, type } = setUp([]);
+  const done = interactive(chat, io);
+  await prompted(">");
+  const closed = chat.ask(secretForm);
+  await expect.poll(screen).toContain("Key?\n[This asks for a secret. Enter it only in the app.]");
+  await new Promise((resolve) => io.input.once("data", resolve).write("hunter2\r"));
+  await chat.decline(chat.getState().pending[0].id, "In the app");
+  expect((await closed).feedback).toBe("In the app");
+  await type(">", "\u0004");
+  await done;
+  expect(screen()).not.toContain("hunter2");
+});
+
+it("declines a secret when the input is piped", async () => {
+  const { chat, io } = setUp([], { isTTY: false });
+  const closed = chat.ask(secretForm);
+  await expect.poll(() => chat.getState().pending).toHaveLength(1);
+  io.input.end();
+  await interactive(chat, io);
+  expect((await closed).status).toBe("declined");
+});

@@ -1,5 +1,5 @@
 import { isRecord, parseJson } from "../../json";
-import { deliveryError, post, type Fetch } from "../http";
+import { deliveryError, isFinalStatus, post, type Fetch } from "../http";
 import { hmac, isFresh, sameText, utf8 } from "../signing";
 
 export type SlackApi = (
@@ -9,6 +9,33 @@ export type SlackApi = (
 ) => Promise<Record<string, unknown>>;
 
 const TIMEOUT_MS = 10_000;
+
+/** Slack's errors that no wait will mend. Any other, and any new one, is worth another attempt. */
+const FINAL_ERRORS = new Set([
+  // The place or the message is gone, or closed to the app.
+  "channel_not_found",
+  "is_archived",
+  "not_in_channel",
+  "restricted_action",
+  "message_not_found",
+  "cant_update_message",
+  "edit_window_closed",
+  // The token will not do.
+  "not_authed",
+  "invalid_auth",
+  "account_inactive",
+  "token_revoked",
+  "token_expired",
+  "missing_scope",
+  "no_permission",
+  // The message itself is refused.
+  "invalid_arguments",
+  "invalid_blocks",
+  "invalid_blocks_format",
+  "msg_too_long",
+  "msg_blocks_too_long",
+  "no_text",
+]);
 
 /** Calls Slack's Web API. A failure rejects, with Slack's word for it as `code`. */
 export function slackApi(token: string, apiUrl: string, send: Fetch | undefined): SlackApi {
@@ -22,7 +49,8 @@ export function slackApi(token: string, apiUrl: string, send: Fetch | undefined)
     const reply = parseJson(await response.text());
     if (response.ok && isRecord(reply) && reply.ok === true) return reply;
     const code = isRecord(reply) && typeof reply.error === "string" ? reply.error : `HTTP ${response.status}`;
-    throw Object.assign(deliveryError(`Slack refused ${method}: ${code}.`, response), { code });
+    const isFinal = FINAL_ERRORS.has(code) || isFinalStatus(response.status);
+    throw Object.assign(deliveryError(`Slack refused ${method}: ${code}.`, response, { isFinal }), { code });
   };
 }
 

@@ -1,50 +1,57 @@
 import type { InputBlock, KnownBlock, ModalView, PlainTextOption } from "@slack/types";
-import { fieldChoices } from "../../question/text/prompt";
-import type { Choice, FormField, Question } from "../../question/types";
-import { escape, plain, sections, weigh } from "./text";
+import { dateRangeText, fieldChoices } from "../../question/text/field-text";
+import { onOneLine, prefixLines } from "../../question/text/visible";
+import type { Choice, FormField, Question, QuestionKind } from "../../question/types";
+import { escape, plain, sections, sizeOf } from "./text";
 
-type Shown = Omit<Choice, "value">;
+type Element = InputBlock["element"];
+type ShownChoice = Omit<Choice, "value">;
 
-const VIEW_BLOCKS = 100;
-const VIEW_WEIGHT = 240_000;
-const MENU_OPTIONS = 100;
+// Slack's limits.
+const MOST_BLOCKS = 100;
+const LARGEST_VIEW = 240_000;
+const MOST_MENU_OPTIONS = 100;
+const MOST_CHECKBOXES = 10;
+const TITLE_LENGTH = 24;
 const OPTION_LENGTH = 75;
-const INPUT_LENGTH = 3000;
+const LABEL_LENGTH = 2000;
+const TEXT_LENGTH = 3000;
+
+const LONG_TEXT = { type: "plain_text_input", multiline: true } as const;
+
+/** The kinds that can be refused with feedback, and the words for that. */
+export const FEEDBACK_WORDS: Partial<Record<QuestionKind, { button: string; title: string }>> = {
+  approval: { button: "Reject with feedback", title: "Reject" },
+  review: { button: "Request changes", title: "Request changes" },
+};
 
 /** The choices written out, where their controls cannot show all of them. Otherwise empty. */
-export function choiceList(choices: Shown[], room: number): string {
-  if (!choices.some(({ label, description }) => description || escape(label).length > room)) return "";
-  return choices
-    .map(({ label, description }, i) => `${i + 1}. ${label}${description ? `: ${description}` : ""}`)
-    .join("\n");
+export function choiceList(choices: ShownChoice[], labelLength: number): string {
+  const needsRoom = ({ label, description, preview }: ShownChoice) =>
+    description || preview || escape(label).length > labelLength;
+  if (!choices.some(needsRoom)) return "";
+  const entries = choices.map(({ label, description, preview }, index) => {
+    const line = `${index + 1}. ${onOneLine(description ? `${label}: ${description}` : label)}`;
+    return preview ? `${line}\n${prefixLines("> ", preview)}` : line;
+  });
+  return entries.join("\n");
 }
 
 /** The dialog for an `ask` or a form, or `undefined` when it would be past Slack's limits. */
 export function answerDialog(question: Question<"ask" | "form">): ModalView | undefined {
-  const blocks: KnownBlock[] = sections(question.text);
-  if (question.kind === "form") {
-    const { properties, required = [] } = question.schema;
-    for (const [i, [name, field]] of Object.entries(properties).entries())
-      blocks.push(...fieldBlocks(`field:${i}`, name, field, !required.includes(name)));
-  } else {
-    const { choices, multiple, allowFreeform } = question;
-    if (choices.length) {
-      const { list, element } = picker(choices, multiple, []);
-      blocks.push(...list, input("pick", multiple ? "Pick any" : "Pick one", element, allowFreeform));
-    }
-    if (allowFreeform)
-      blocks.push(
-        input("text", choices.length ? "Your own answer" : "Your answer", LONG_TEXT, choices.length > 0),
-      );
-  }
-  const view = modal("answer", question, "Question", "Send", blocks);
-  return blocks.length <= VIEW_BLOCKS && weigh(view) <= VIEW_WEIGHT ? view : undefined;
+  const inputs = question.kind === "form" ? formBlocks(question) : askBlocks(question);
+  const blocks = [...sections(question.text), ...inputs];
+  const view = modal("answer", question, question.header ?? "Question", blocks);
+  return blocks.length <= MOST_BLOCKS && sizeOf(view) <= LARGEST_VIEW ? view : undefined;
 }
 
-export function feedbackDialog(question: Question): ModalView {
-  return modal("feedback", question, question.kind === "review" ? "Request changes" : "Reject", "Send", [
+/** `undefined` for a kind that takes no feedback. */
+export function feedbackDialog(question: Question): ModalView | undefined {
+  const words = FEEDBACK_WORDS[question.kind];
+  if (!words) return undefined;
+  return modal("feedback", question, words.title, [
     { type: "section", text: plain(question.text, 1000) },
-    input("text", "Feedback", LONG_TEXT, false),
+    input("text", "Feedback", LONG_TEXT, { optional: false }),
   ]);
 }
 
@@ -52,95 +59,114 @@ export function feedbackDialog(question: Question): ModalView {
 export function noticeDialog(text: string): ModalView {
   return {
     type: "modal",
-    title: plain("Question", 24),
-    blocks: [{ type: "section", text: plain(text, 3000) }],
+    title: plain("Question", TITLE_LENGTH),
+    blocks: [{ type: "section", text: plain(text, TEXT_LENGTH) }],
   };
 }
 
-const LONG_TEXT = { type: "plain_text_input", multiline: true } as const;
-
 function modal(
-  callback_id: string,
+  purpose: "answer" | "feedback",
   { id }: Question,
   title: string,
-  submit: string,
   blocks: KnownBlock[],
 ): ModalView {
   return {
     type: "modal",
-    callback_id,
+    callback_id: purpose,
     private_metadata: id,
-    title: plain(title, 24),
-    submit: plain(submit, 24),
+    title: plain(title, TITLE_LENGTH),
+    submit: plain("Send", TITLE_LENGTH),
     blocks,
   };
 }
 
-function input(
-  block_id: string,
-  label: string,
-  element: InputBlock["element"],
-  optional: boolean,
-): InputBlock {
+function input(id: string, label: string, element: Element, { optional }: { optional: boolean }): InputBlock {
   return {
     type: "input",
-    block_id,
-    label: plain(label, 2000),
+    block_id: id,
+    label: plain(label, LABEL_LENGTH),
     optional,
     element: { ...element, action_id: "value" },
   };
 }
 
-function fieldBlocks(id: string, name: string, field: FormField, optional: boolean): KnownBlock[] {
-  const choices = fieldChoices(field);
-  const preset = choices.flatMap(({ value }, i) => ([field.default].flat().includes(value) ? [i] : []));
-  const { list, element } = choices.length
-    ? picker(choices, field.type === "array", preset)
-    : { list: [], element: typedElement(field) };
-  const block = input(id, field.title ?? name, element, optional);
-  return [...list, field.description ? { ...block, hint: plain(field.description, 2000) } : block];
+function askBlocks({ choices, multiple, allowFreeform }: Question<"ask">): KnownBlock[] {
+  if (choices.length === 0) return [input("text", "Your answer", LONG_TEXT, { optional: false })];
+  const marked = choices.map((choice) =>
+    choice.recommended ? { ...choice, label: `${choice.label} (recommended)` } : choice,
+  );
+  const { list, element } = picker(marked, multiple, []);
+  const blocks = [
+    ...list,
+    input("pick", multiple ? "Pick any" : "Pick one", element, { optional: allowFreeform }),
+  ];
+  return allowFreeform
+    ? [...blocks, input("text", "Your own answer", LONG_TEXT, { optional: true })]
+    : blocks;
 }
 
-function typedElement(field: FormField): InputBlock["element"] {
+function formBlocks({ schema: { properties, required = [] } }: Question<"form">): KnownBlock[] {
+  return Object.entries(properties).flatMap(([name, field], index) => {
+    const choices = fieldChoices(field);
+    const defaults = [field.default].flat();
+    const preselected = choices.flatMap(({ value }, position) => (defaults.includes(value) ? position : []));
+    const { list, element } =
+      choices.length > 0
+        ? picker(choices, field.type === "array", preselected)
+        : { list: [], element: typedElement(field) };
+
+    const block = input(`field:${index}`, field.title ?? name, element, {
+      optional: !required.includes(name),
+    });
+    const hint = [field.description, dateRangeText(field)].filter(Boolean).join("\n");
+    return [...list, hint ? { ...block, hint: plain(hint, LABEL_LENGTH) } : block];
+  });
+}
+
+function typedElement(field: FormField): Element {
   const format = field.type === "string" ? field.format : undefined;
   const preset = field.default === undefined ? undefined : String(field.default);
   if (format === "date") return { type: "datepicker", initial_date: preset };
   // The picker knows the person's time zone, which the server does not.
-  if (format === "date-time")
-    return {
-      type: "datetimepicker",
-      initial_date_time: preset ? Math.floor(Date.parse(preset) / 1000) : undefined,
-    };
+  if (format === "date-time") {
+    const seconds = preset ? Math.floor(Date.parse(preset) / 1000) : undefined;
+    return { type: "datetimepicker", initial_date_time: seconds };
+  }
   // Slack's own number input reads the person's way of writing numbers.
-  if (field.type === "number" || field.type === "integer")
+  if (field.type === "number" || field.type === "integer") {
     return { type: "number_input", is_decimal_allowed: field.type === "number", initial_value: preset };
-  const initial_value = preset && preset.length <= INPUT_LENGTH ? preset : undefined;
+  }
+  const initial_value = preset && preset.length <= TEXT_LENGTH ? preset : undefined;
   return { type: "plain_text_input", multiline: format === "textarea", initial_value };
 }
 
 /** An option's value is its position, since a label may be longer than Slack allows. */
-function picker(choices: Shown[], several: boolean, preset: number[]) {
+function picker(choices: ShownChoice[], multiple: boolean, preselected: number[]) {
   const list = sections(choiceList(choices, OPTION_LENGTH));
-  const options = choices.map(({ label }, i): PlainTextOption => ({
-    text: plain(list.length ? `${i + 1}. ${label}` : label, OPTION_LENGTH),
-    value: String(i),
+  const options = choices.map(({ label }, index): PlainTextOption => ({
+    text: plain(list.length > 0 ? `${index + 1}. ${label}` : label, OPTION_LENGTH),
+    value: String(index),
   }));
-  const initial = options.filter((_option, i) => preset.includes(i));
-  const many = initial.length ? { initial_options: initial } : {};
-  const one = { initial_option: initial[0] };
-  const groups = Array.from({ length: Math.ceil(options.length / MENU_OPTIONS) }, (_group, i) => {
-    const part = options.slice(i * MENU_OPTIONS, (i + 1) * MENU_OPTIONS);
-    return {
-      label: plain(`${i * MENU_OPTIONS + 1} to ${i * MENU_OPTIONS + part.length}`, OPTION_LENGTH),
-      options: part,
-    };
-  });
-  const menu = groups.length > 1 ? { option_groups: groups } : { options };
+  const initial = options.filter((_option, index) => preselected.includes(index));
+  return { list, element: pickerElement(options, initial, multiple) };
+}
+
+function pickerElement(options: PlainTextOption[], initial: PlainTextOption[], multiple: boolean): Element {
   // Radio buttons cannot be cleared once clicked, so a single pick is always a menu.
-  const element: InputBlock["element"] = !several
-    ? { type: "static_select", ...menu, ...one }
-    : options.length <= 10
-      ? { type: "checkboxes", options, ...many }
-      : { type: "multi_static_select", ...menu, ...many };
-  return { list, element };
+  if (!multiple) return { type: "static_select", ...menuOf(options), initial_option: initial[0] };
+  // Slack refuses an empty list here.
+  const initial_options = initial.length > 0 ? initial : undefined;
+  if (options.length <= MOST_CHECKBOXES) return { type: "checkboxes", options, initial_options };
+  return { type: "multi_static_select", ...menuOf(options), initial_options };
+}
+
+/** A menu holds more options when they are in groups. */
+function menuOf(options: PlainTextOption[]) {
+  if (options.length <= MOST_MENU_OPTIONS) return { options };
+  const groups = [];
+  for (let start = 0; start < options.length; start += MOST_MENU_OPTIONS) {
+    const group = options.slice(start, start + MOST_MENU_OPTIONS);
+    groups.push({ label: plain(`${start + 1} to ${start + group.length}`, OPTION_LENGTH), options: group });
+  }
+  return { option_groups: groups };
 }

@@ -1,9 +1,9 @@
 import type { User } from "../../protocol/types";
 import { isRecord, parseJson } from "../../json";
-import { refusal } from "../http";
+import { errorResponse } from "../http";
 import type { Channel, ChannelEvent } from "../types";
 import { isFromSlack, slackApi } from "./api";
-import { holdDialog, onClick, onSubmit, type Session } from "./interactions";
+import { keepDialogOpen, onClick, onSubmit, type Handling } from "./interactions";
 import { messageFor } from "./message";
 import { Interaction, type Submission } from "./payload";
 
@@ -40,9 +40,11 @@ export function slackChannel(options: SlackOptions): Channel {
     name = "slack",
     apiUrl = "https://slack.com/api",
   } = options;
-  for (const key of ["token", "signingSecret", "channel", "user"] as const)
-    if (!options[key])
+  for (const key of ["token", "signingSecret", "channel", "user"] as const) {
+    if (!options[key]) {
       throw new TypeError(`slackChannel cannot work without "${key}". Pass it in the options.`);
+    }
+  }
   const api = slackApi(token, apiUrl, options.fetch);
 
   return {
@@ -54,14 +56,18 @@ export function slackChannel(options: SlackOptions): Channel {
         if (!to) return;
         // An unfurled link would have Slack fetch an address that a model chose.
         const inert = { parse: "none", mrkdwn: false, unfurl_links: false, unfurl_media: false };
-        const message = messageFor(event.question, link?.(event));
+        const message = await messageFor(event.question, link?.(event));
         const posted = await api("chat.postMessage", { channel: to, ...inert, ...message }, signal);
         // A direct message is updated by the id of its conversation, not of its user.
         return { channel: String(posted.channel), ts: String(posted.ts) };
       }
       if (!isRecord(event.ref)) return;
       try {
-        await api("chat.update", { ...event.ref, parse: "none", ...messageFor(event.question) }, signal);
+        await api(
+          "chat.update",
+          { ...event.ref, parse: "none", ...(await messageFor(event.question)) },
+          signal,
+        );
       } catch (error) {
         // Someone deleted the message, and no retry will bring it back.
         if ((error as { code?: unknown }).code !== "message_not_found") throw error;
@@ -71,7 +77,7 @@ export function slackChannel(options: SlackOptions): Channel {
     async receive(request, context) {
       const body = new Uint8Array(await request.arrayBuffer());
       if (!(await isFromSlack(signingSecret, request.headers, body)))
-        return refusal(
+        return errorResponse(
           401,
           "bad_signature",
           "The signature is wrong or over five minutes old, so nothing was answered. Check signingSecret and the clock.",
@@ -81,31 +87,32 @@ export function slackChannel(options: SlackOptions): Channel {
       // Slack sends all of an app's interactions to one address, and shows an error for any that is not a 200.
       if (!data) return new Response();
 
-      const session: Session = {
+      const handling: Handling = {
         api,
         context,
         async identify() {
           const found = await user({ id: data.user.id, teamId: data.user.team_id ?? data.team?.id });
-          return !found ? undefined : typeof found === "string" ? { id: found } : found;
+          if (!found) return undefined;
+          return typeof found === "string" ? { id: found } : found;
         },
       };
-      if (data.type === "view_submission") return acknowledge(data, session);
-      context.waitUntil(onClick(data, session));
+      if (data.type === "view_submission") return acknowledge(data, handling);
+      context.waitUntil(onClick(data, handling));
       return new Response();
     },
   };
 }
 
 /** A dialog's errors can only go in the acknowledgement, so this waits for the result as long as it dares. */
-async function acknowledge(submission: Submission, session: Session): Promise<Response> {
-  const work = onSubmit(submission, session);
-  session.context.waitUntil(work);
+async function acknowledge(submission: Submission, handling: Handling): Promise<Response> {
+  const work = onSubmit(submission, handling);
+  handling.context.waitUntil(work);
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise<object>((resolve) => {
     const message = "This is taking a while. If the message does not turn into a receipt, send it again.";
-    timer = setTimeout(() => resolve(holdDialog(submission, message)), ACKNOWLEDGE_MS);
+    timer = setTimeout(() => resolve(keepDialogOpen(submission, message)), ACKNOWLEDGE_MS);
   });
-  const reply = await Promise.race([work.catch(() => holdDialog(submission)), late]);
+  const reply = await Promise.race([work.catch(() => keepDialogOpen(submission)), late]);
   clearTimeout(timer);
   return reply ? Response.json(reply) : new Response();
 }

@@ -1,46 +1,53 @@
+import type { ModalView } from "@slack/types";
 import type { User } from "../../protocol/types";
-import { receiptText } from "../../question/text/prompt";
+import { isGate } from "../../question/kinds";
+import { appOnlyNote, questionText, receiptText } from "../../question/text/prompt";
 import type { AnswerResult, Question } from "../../question/types";
+import { findAnswerable, refuseAnswer, type Refusal } from "../answerable";
 import type { ChannelContext } from "../types";
 import type { SlackApi } from "./api";
 import { answerDialog, feedbackDialog, noticeDialog } from "./dialog";
-import { isShownWhole, messageFor } from "./message";
+import { fitsInMessage, messageFor } from "./message";
 import { errorsByBlock, lastBlock, readDialog, type Click, type Submission } from "./payload";
 import { clip } from "./text";
 
-export interface Session {
+/** What it takes to handle one click or dialog. */
+export interface Handling {
   api: SlackApi;
   context: ChannelContext;
   /** Our user for the Slack user who acted, if there is one. */
   identify(): Promise<User | undefined>;
 }
 
-type Refused = Extract<AnswerResult, { ok: false }>;
-
 const FAILED = "That did not go through. Try again.";
+const NOT_HERE: Refusal = { ok: false, reason: "invalid" };
+/** The actions of our buttons, but for the link, which needs no handling. */
+const OUR_ACTIONS = /^(yes|always|no|dialog|feedback|choice:\d+)$/;
 
-function explain({ reason, question, issues }: Refused): string {
+function explain({ reason, question, issues }: Refusal): string {
   if (reason === "closed" && question) return `This question is already closed. ${receiptText(question)}`;
   if (reason === "invalid") return issues?.[0]?.message ?? "That cannot be answered here. Use the app.";
   return "This question is not yours to answer, or no longer exists.";
 }
 
-async function find(
-  id: string,
-  { context, identify }: Session,
-): Promise<Refused | { question: Question; user: User }> {
+async function findQuestion(id: string, { context, identify }: Handling) {
   const user = await identify();
-  const question = user && (await context.question(id, user));
-  if (!user || !question) return { ok: false, reason: "unknown" };
-  if (question.status !== "pending") return { ok: false, reason: "closed", question };
-  return question.canAnswer === false ? { ok: false, reason: "forbidden" } : { question, user };
+  if (!user) return { ok: false, reason: "unknown" } as const;
+  const found = await findAnswerable(context, id, user);
+  if (!found.ok) return found;
+  const note = appOnlyNote(found.question);
+  return note ? refuseAnswer(found.question, note) : { ...found, user };
+}
+
+function hasDialog(question: Question): question is Question<"ask" | "form"> {
+  return !isGate(question);
 }
 
 /** Runs after Slack has had its acknowledgement, so whatever goes wrong is told to the person in a message. */
-export async function onClick(click: Click, session: Session): Promise<void> {
+export async function onClick(click: Click, handling: Handling): Promise<void> {
   const { channel_id: channel, message_ts: ts } = click.container;
   const tell = (text: string) =>
-    session.api("chat.postEphemeral", {
+    handling.api("chat.postEphemeral", {
       channel,
       user: click.user.id,
       text: clip(text, 1000),
@@ -48,7 +55,7 @@ export async function onClick(click: Click, session: Session): Promise<void> {
     });
   let result: AnswerResult | undefined;
   try {
-    result = await act(click, session);
+    result = await actOnClick(click, handling);
   } catch (error) {
     await tell(FAILED);
     throw error;
@@ -56,54 +63,75 @@ export async function onClick(click: Click, session: Session): Promise<void> {
   if (!result || result.ok) return;
   await tell(explain(result));
   // Delivery is at least once, so this may be a second copy of the message, which no receipt would reach.
-  if (result.reason === "closed" && result.question)
-    await session.api("chat.update", { channel, ts, parse: "none", ...messageFor(result.question) });
+  if (result.reason === "closed" && result.question) {
+    await handling.api("chat.update", { channel, ts, parse: "none", ...(await messageFor(result.question)) });
+  }
 }
 
-async function act(click: Click, session: Session): Promise<AnswerResult | undefined> {
+/** `undefined` when the click decided nothing, as when it opened a dialog. */
+async function actOnClick(click: Click, handling: Handling): Promise<AnswerResult | undefined> {
   const [{ action_id: action, value: id }] = click.actions;
-  if (!/^(yes|no|dialog|feedback|choice:\d+)$/.test(action)) return;
-  const found = await find(id, session);
-  if ("ok" in found) return found;
+  if (!OUR_ACTIONS.test(action)) return undefined;
+  const found = await findQuestion(id, handling);
+  if (!found.ok) return found;
   const { question, user } = found;
-  const { api, context } = session;
-  const asks = question.kind === "ask" || question.kind === "form";
+  const { api, context } = handling;
 
-  if (action === "no") return context.decline(id, undefined, user);
-  if (action === "yes" && !asks && isShownWhole(question)) return context.answer(id, undefined, user);
-  if (action.startsWith("choice:") && question.kind === "ask")
-    return context.answer(id, question.choices[Number(action.slice("choice:".length))]?.label, user);
-  const view =
-    action === "feedback" ? feedbackDialog(question) : action === "dialog" && asks && answerDialog(question);
-  if (!view) return { ok: false, reason: "invalid" };
-  await api("views.open", { trigger_id: click.trigger_id, view });
+  async function open(view: ModalView | undefined) {
+    if (!view) return NOT_HERE;
+    await api("views.open", { trigger_id: click.trigger_id, view });
+  }
+
+  switch (action) {
+    case "no":
+      return context.decline(id, undefined, user);
+    case "yes":
+    case "always":
+      if (!isGate(question) || !fitsInMessage(await questionText(question))) return NOT_HERE;
+      return context.answer(id, action === "always" ? { remember: true } : undefined, user);
+    case "feedback":
+      return open(feedbackDialog(question));
+    case "dialog":
+      return open(hasDialog(question) ? answerDialog(question) : undefined);
+    default: {
+      if (question.kind !== "ask") return NOT_HERE;
+      const index = Number(action.slice("choice:".length));
+      return context.answer(id, question.choices[index]?.label, user);
+    }
+  }
 }
 
 /** Keeps the dialog open, and so what was typed in it. */
-export const holdDialog = ({ view }: Submission, message = FAILED) => ({
-  response_action: "errors",
-  errors: { [lastBlock(view.state.values)]: message },
-});
+export function keepDialogOpen({ view }: Submission, message = FAILED): object {
+  return { response_action: "errors", errors: { [lastBlock(view.state.values)]: message } };
+}
+
+function replaceDialog(refusal: Refusal): object {
+  return { response_action: "update", view: noticeDialog(explain(refusal)) };
+}
 
 /** The body of the acknowledgement. With none, Slack closes the dialog. */
-export async function onSubmit({ view }: Submission, session: Session): Promise<object | undefined> {
-  const { values } = view.state;
-  const found = await find(view.private_metadata, session);
-  if ("ok" in found) return { response_action: "update", view: noticeDialog(explain(found)) };
-  const { question, user } = found;
+export async function onSubmit({ view }: Submission, handling: Handling): Promise<object | undefined> {
+  const found = await findQuestion(view.private_metadata, handling);
+  if (!found.ok) return replaceDialog(found);
+  const result = await actOnDialog(view, found.question, found.user, handling.context);
+  if (result.ok) return undefined;
+  if (!result.issues?.length) return replaceDialog(result);
+  return {
+    response_action: "errors",
+    errors: errorsByBlock(found.question, result.issues, view.state.values),
+  };
+}
 
-  let result: AnswerResult = { ok: false, reason: "invalid" };
-  if (view.callback_id === "feedback")
-    result = await session.context.decline(question.id, values.text?.value.value ?? undefined, user);
-  else if (question.kind === "ask" || question.kind === "form") {
-    const read = readDialog(question, values);
-    result =
-      "issues" in read
-        ? { ...result, ...read }
-        : await session.context.answer(question.id, read.answer, user);
-  }
-  if (result.ok) return;
-  return result.issues?.length
-    ? { response_action: "errors", errors: errorsByBlock(question, result.issues, values) }
-    : { response_action: "update", view: noticeDialog(explain(result)) };
+async function actOnDialog(
+  { callback_id: purpose, state: { values } }: Submission["view"],
+  question: Question,
+  user: User,
+  context: ChannelContext,
+): Promise<AnswerResult> {
+  if (purpose === "feedback")
+    return context.decline(question.id, values.text?.value.value ?? undefined, user);
+  if (!hasDialog(question)) return NOT_HERE;
+  const read = readDialog(question, values);
+  return "issues" in read ? { ...NOT_HERE, ...read } : context.answer(question.id, read.answer, user);
 }

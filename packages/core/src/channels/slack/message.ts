@@ -1,31 +1,47 @@
 import type { Button, KnownBlock } from "@slack/types";
-import { gateLabels, questionText, receiptText } from "../../question/text/prompt";
+import { appOnlyNote, labelsOf, questionText, receiptText } from "../../question/text/prompt";
 import type { Question } from "../../question/types";
-import { answerDialog, choiceList } from "./dialog";
-import { clip, plain, sections, weigh } from "./text";
+import { answerDialog, choiceList, FEEDBACK_WORDS } from "./dialog";
+import { clip, plain, sections, sizeOf } from "./text";
 
 /** Slack refuses a message whose blocks come to about 13,000 characters. This leaves room for a receipt. */
-const BODY_WEIGHT = 9000;
-const ACTIONS_WEIGHT = 3000;
-const BUTTONS = 25;
+const LARGEST_BODY = 9000;
+const LARGEST_BUTTON_ROW = 3000;
+const MOST_BUTTONS = 25;
 /** Past this, Slack's apps cut a button's label short. */
-const BUTTON_LENGTH = 30;
+const VISIBLE_LABEL_LENGTH = 30;
 
-/** Whether the message shows everything that a yes would cover. */
-export const isShownWhole = (question: Question) => weigh(sections(questionText(question))) <= BODY_WEIGHT;
+/** What stands under a pending question: perhaps some blocks, then a row of buttons. */
+interface Controls {
+  blocks: KnownBlock[];
+  buttons: Button[];
+}
 
-const note = (text: string, size = 300): KnownBlock => ({ type: "context", elements: [plain(text, size)] });
+/** Whether a message has room for all of a question's text, and so for all that a yes would cover. */
+export function fitsInMessage(text: string): boolean {
+  return text.length <= LARGEST_BODY && sizeOf(sections(text)) <= LARGEST_BODY;
+}
 
 /** The message for a question as it stands: buttons while it is pending, a receipt afterwards. */
-export function messageFor(question: Question, link?: string): { text: string; blocks: KnownBlock[] } {
-  const text = questionText(question);
-  const blocks: KnownBlock[] = isShownWhole(question)
-    ? sections(text)
-    : [{ type: "section", text: plain(text, 1000) }, note("This is too long to show whole here.")];
-  if (question.agentPath.length) blocks.unshift(note(`Asked by ${question.agentPath.join(" › ")}`, 100));
+export async function messageFor(question: Question, link?: string) {
+  const text = await questionText(question);
+  const blocks: KnownBlock[] = [];
+  const askers = question.agentTitles ?? question.agentPath;
+  const byline = [question.header, askers.length > 0 && `Asked by ${askers.join(" › ")}`].filter(Boolean);
+  if (byline.length > 0) blocks.push(note(byline.join(" · "), 100));
 
-  if (question.status === "pending") blocks.push(...controls(question, link));
-  else {
+  if (fitsInMessage(text)) blocks.push(...sections(text));
+  else
+    blocks.push({ type: "section", text: plain(text, 1000) }, note("This is too long to show whole here."));
+
+  if (question.status === "pending") {
+    const controls = controlsFor(question, text);
+    const buttons = link
+      ? [...controls.buttons, { ...button(question, "link", "Open in the app"), url: link }]
+      : controls.buttons;
+    blocks.push(...controls.blocks);
+    if (buttons.length > 0) blocks.push({ type: "actions", elements: buttons });
+  } else {
     blocks.push({ type: "section", text: plain(receiptText(question), 500) });
     if (question.closedBy) blocks.push(note(`By ${question.closedBy}`, 100));
   }
@@ -33,45 +49,59 @@ export function messageFor(question: Question, link?: string): { text: string; b
   return { text: clip(question.text, 200), blocks };
 }
 
-function controls(question: Question, link: string | undefined): KnownBlock[] {
-  const button = (action_id: string, label: string): Button => ({
-    type: "button",
-    action_id,
-    text: plain(label, 75),
-    value: question.id,
-  });
-  const row = (...buttons: Button[]): KnownBlock => ({
-    type: "actions",
-    elements: link ? [...buttons, { ...button("link", "Open in the app"), url: link }] : buttons,
-  });
+function note(text: string, length = 300): KnownBlock {
+  return { type: "context", elements: [plain(text, length)] };
+}
 
-  if (question.kind !== "ask" && question.kind !== "form") {
-    const [yes, no] = gateLabels(question);
-    const refusals = [button("no", no)];
-    if (question.kind !== "checkpoint")
-      refusals.push(
-        button("feedback", question.kind === "review" ? "Request changes" : "Reject with feedback"),
-      );
-    return isShownWhole(question)
-      ? [row(button("yes", yes), ...refusals)]
-      : [note(`To ${yes.toLowerCase()}, read it in the app.`), row(...refusals)];
-  }
+function button({ id }: Question, action: string, label: string): Button {
+  return { type: "button", action_id: action, text: plain(label, 75), value: id };
+}
 
-  const skip = button("no", "Skip");
-  if (question.kind === "ask" && question.choices.length && !question.multiple) {
-    const { choices, allowFreeform } = question;
-    const list = sections(choiceList(choices, BUTTON_LENGTH));
-    const buttons = choices.map(({ label }, i) =>
-      button(`choice:${i}`, list.length ? `${i + 1}. ${label}` : label),
-    );
-    if (allowFreeform) buttons.push(button("dialog", "Other…"));
-    const fits =
-      buttons.length + 2 <= BUTTONS &&
-      weigh(buttons) <= ACTIONS_WEIGHT &&
-      weigh([...sections(question.text), ...list]) <= BODY_WEIGHT;
-    if (fits) return [...list, row(...buttons, skip)];
+function controlsFor(question: Question, text: string): Controls {
+  if (appOnlyNote(question)) return { blocks: [], buttons: [] };
+  switch (question.kind) {
+    case "ask":
+      return choiceControls(question, text) ?? dialogControls(question);
+    case "form":
+      return dialogControls(question);
+    case "checkpoint":
+    case "approval":
+    case "review":
+      return gateControls(question, text);
   }
-  return answerDialog(question)
-    ? [row(button("dialog", "Answer…"), skip)]
-    : [note("This is too large for Slack. Answer it in the app."), row(skip)];
+}
+
+function gateControls(question: Question, text: string): Controls {
+  const [yes = "", no = "", always] = labelsOf(question);
+  const refusals = [button(question, "no", no)];
+  const feedback = FEEDBACK_WORDS[question.kind];
+  if (feedback) refusals.push(button(question, "feedback", feedback.button));
+  if (!fitsInMessage(text)) return { blocks: [note("To say yes, read it in the app.")], buttons: refusals };
+
+  const approve = button(question, "yes", yes);
+  if ("tone" in question && question.tone === "danger") approve.style = "danger";
+  const approvals = always ? [approve, button(question, "always", always)] : [approve];
+  return { blocks: [], buttons: [...approvals, ...refusals] };
+}
+
+/** A button for each choice, if one click can answer and there is room. */
+function choiceControls(question: Question<"ask">, text: string): Controls | undefined {
+  const { choices, multiple, allowFreeform } = question;
+  if (multiple || choices.length === 0) return undefined;
+  const list = sections(choiceList(choices, VISIBLE_LABEL_LENGTH));
+  const buttons = choices.map(({ label }, index) =>
+    button(question, `choice:${index}`, list.length > 0 ? `${index + 1}. ${label}` : label),
+  );
+  if (allowFreeform) buttons.push(button(question, "dialog", "Other…"));
+
+  // Skip and the link take two more places.
+  const buttonsFit = buttons.length + 2 <= MOST_BUTTONS && sizeOf(buttons) <= LARGEST_BUTTON_ROW;
+  if (!buttonsFit || sizeOf([...sections(text), ...list]) > LARGEST_BODY) return undefined;
+  return { blocks: list, buttons: [...buttons, button(question, "no", "Skip")] };
+}
+
+function dialogControls(question: Question<"ask" | "form">): Controls {
+  const skip = button(question, "no", "Skip");
+  if (answerDialog(question)) return { blocks: [], buttons: [button(question, "dialog", "Answer…"), skip] };
+  return { blocks: [note("This is too large for Slack. Answer it in the app.")], buttons: [skip] };
 }

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { fieldChoices } from "../../question/text/prompt";
+import { fieldChoices } from "../../question/text/field-text";
 import { readField } from "../../question/text/typed";
-import type { Issue, Question } from "../../question/types";
-import { isBlank } from "../../question/validate";
+import type { FormField, Issue, Question } from "../../question/types";
+import { isBlank } from "../../question/values";
 
 const option = z.object({ value: z.string() });
 const Input = z.object({
@@ -46,34 +46,44 @@ function picked<T>(input: z.infer<typeof Input> | undefined, among: T[]): T[] {
   return options.flatMap(({ value }) => among.slice(Number(value), Number(value) + 1));
 }
 
-/** The answer in a submitted dialog. Whether it fits is left to the server. */
-export function readDialog(
-  question: Question<"ask" | "form">,
-  values: Values,
-): { answer: unknown } | { issues: Issue[] } {
-  if (question.kind === "ask") {
-    const parts = picked(values.pick?.value, question.choices).map(({ label }) => label);
-    const typed = values.text?.value.value ?? "";
-    if (!isBlank(typed)) parts.push(typed);
-    if (question.multiple || parts.length < 2) return { answer: question.multiple ? parts : parts[0] };
-    return {
-      issues: [{ path: [], code: "ambiguous", message: "Pick a choice or write your own answer, not both." }],
-    };
-  }
+type DialogReading = { answer: unknown } | { issues: Issue[] };
 
+/** The answer in a submitted dialog. Whether it fits is left to the server. */
+export function readDialog(question: Question<"ask" | "form">, values: Values): DialogReading {
+  return question.kind === "ask" ? readAsk(question, values) : readForm(question, values);
+}
+
+function readAsk({ choices, multiple }: Question<"ask">, values: Values): DialogReading {
+  const parts = picked(values.pick?.value, choices).map(({ label }) => label);
+  const typed = values.text?.value.value ?? "";
+  if (!isBlank(typed)) parts.push(typed);
+  if (multiple) return { answer: parts };
+  if (parts.length <= 1) return { answer: parts[0] };
+  const message = "Pick a choice or write your own answer, not both.";
+  return { issues: [{ path: [], code: "ambiguous", message }] };
+}
+
+function readForm({ schema }: Question<"form">, values: Values): DialogReading {
   const issues: Issue[] = [];
-  const entries = Object.entries(question.schema.properties).map(([name, field], i) => {
-    const input = values[`field:${i}`]?.value;
-    const choices = fieldChoices(field);
-    const chosen = picked(input, choices).map(({ value }) => value);
+  const answer = new Map<string, unknown>();
+  for (const [index, [name, field]] of Object.entries(schema.properties).entries()) {
+    const read = readInput(field, values[`field:${index}`]?.value);
     // Null, not absent: a field that was emptied must not fall back to its default.
-    if (choices.length) return [name, field.type === "array" ? chosen : (chosen[0] ?? null)];
-    if (input?.selected_date_time != null) return [name, new Date(input.selected_date_time * 1000).toJSON()];
-    const read = readField(field, input?.selected_date ?? input?.value ?? "", "en");
-    if (!read.ok) issues.push({ path: [name], ...read.issue });
-    return [name, (read.ok ? read.value : null) ?? null];
-  });
-  return issues.length ? { issues } : { answer: Object.fromEntries(entries) };
+    if (read.ok) answer.set(name, read.value ?? null);
+    else issues.push({ path: [name], ...read.issue });
+  }
+  return issues.length > 0 ? { issues } : { answer: Object.fromEntries(answer) };
+}
+
+function readInput(field: FormField, input: z.infer<typeof Input> | undefined) {
+  const choices = fieldChoices(field);
+  if (choices.length > 0) {
+    const chosen = picked(input, choices).map(({ value }) => value);
+    return { ok: true, value: field.type === "array" ? chosen : chosen[0] } as const;
+  }
+  const seconds = input?.selected_date_time;
+  if (seconds != null) return { ok: true, value: new Date(seconds * 1000).toJSON() } as const;
+  return readField(field, input?.selected_date ?? input?.value ?? "", "en");
 }
 
 /** Messages by the id of the block that they belong under. */
@@ -81,8 +91,8 @@ export function errorsByBlock(question: Question, issues: Issue[], values: Value
   const names = question.kind === "form" ? Object.keys(question.schema.properties) : [];
   return Object.fromEntries(
     issues.map(({ path: [name], message }) => {
-      const at = names.indexOf(String(name));
-      return [at < 0 ? lastBlock(values) : `field:${at}`, message];
+      const index = names.indexOf(String(name));
+      return [index < 0 ? lastBlock(values) : `field:${index}`, message];
     }),
   );
 }

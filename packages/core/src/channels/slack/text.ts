@@ -7,16 +7,16 @@ export const escape = (text: string) =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 /** Escaped pieces of at most `size`, cut between lines where it can and never inside an entity or a character. */
-function pieces(text: string, size: number): string[] {
+function escapedPieces(text: string, size: number): string[] {
   const done: string[] = [];
   let piece = "";
   for (const char of text) {
     const next = escape(char);
     if (piece.length + next.length > size) {
-      const line = piece.lastIndexOf("\n") + 1;
-      const at = line > size / 2 ? line : piece.length;
-      done.push(piece.slice(0, at));
-      piece = piece.slice(at);
+      const lastLineStart = piece.lastIndexOf("\n") + 1;
+      const cut = lastLineStart > size / 2 ? lastLineStart : piece.length;
+      done.push(piece.slice(0, cut));
+      piece = piece.slice(cut);
     }
     piece += next;
   }
@@ -25,7 +25,7 @@ function pieces(text: string, size: number): string[] {
 
 /** Escaped, and cut short with an ellipsis if need be. */
 export const clip = (text: string, size: number) =>
-  escape(text).length <= size ? escape(text) : `${pieces(text.slice(0, size), size - 1)[0]}…`;
+  escape(text).length <= size ? escape(text) : `${escapedPieces(text.slice(0, size), size - 1)[0]}…`;
 
 /** Plain text: no formatting, link or mention is read out of it. */
 export const plain = (text: string, size: number): PlainTextElement => ({
@@ -36,7 +36,7 @@ export const plain = (text: string, size: number): PlainTextElement => ({
 
 /** The whole text, in as many blocks as it takes. `expand` keeps Slack from folding one behind "see more". */
 export const sections = (text: string): SectionBlock[] =>
-  pieces(text, SECTION_LENGTH)
+  escapedPieces(text, SECTION_LENGTH)
     .filter((piece) => piece.trim())
     .map((piece) => ({
       type: "section",
@@ -45,4 +45,4 @@ export const sections = (text: string): SectionBlock[] =>
     }));
 
 /** As JSON with everything but ASCII escaped: the largest of the ways in which Slack might count. */
-export const weigh = (value: unknown) => JSON.stringify(value).replace(/[^ -~]/g, "\\u0000").length;
+export const sizeOf = (value: unknown) => JSON.stringify(value).replace(/[^ -~]/g, "\\u0000").length;

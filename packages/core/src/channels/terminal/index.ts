@@ -1,5 +1,5 @@
 import type { OnAskUser } from "../../question/types";
-import { askAt } from "./ask";
+import { terminalHandler } from "./ask";
 import { openTerminal, print, type TerminalOptions } from "./line";
 
 export { interactive } from "./interactive";
@@ -14,19 +14,19 @@ const SIGNAL_MS = 100;
  */
 export function terminalAsk(options: TerminalOptions = {}): OnAskUser {
   const terminal = openTerminal(options);
-  const ask = askAt(terminal, async () => {
+  const ask = terminalHandler(terminal, async () => {
     process.kill(process.pid, "SIGINT");
     await new Promise((resolve) => setTimeout(resolve, SIGNAL_MS));
   });
-  let turn: Promise<unknown> = Promise.resolve();
+  let previousPrompt: Promise<unknown> = Promise.resolve();
   return (text, context) => {
-    const reply = turn.then(async () => {
+    const reply = previousPrompt.then(async () => {
       if (context.signal.aborted) return null;
       const line = await ask(text, context);
       if (context.signal.aborted) print(terminal, "[This question is closed.]\n");
       return line;
     });
-    turn = reply.catch(() => {});
+    previousPrompt = reply.catch(() => {});
     return reply;
   };
 }

@@ -1,13 +1,18 @@
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import type { Chat, ChatState, LocalChat } from "../../protocol/types";
-import { askAsText } from "../../question/text/ask";
+import { askAsText, canAskAsText } from "../../question/text/ask";
+import { DECLINE } from "../../question/text/conversation";
 import type { OnAskUser, Question } from "../../question/types";
-import { askAt } from "./ask";
+import { terminalHandler } from "./ask";
 import { openTerminal, print, readLine, takeKeys, type TerminalOptions } from "./line";
 import { transcript } from "./transcript";
 
-const nextQuestion = ({ pending }: ChatState) => pending.find(({ canAnswer }) => canAnswer !== false);
+/** The next question for this user: one that the terminal can ask, or else one that needs the app. */
+function nextQuestion({ pending }: ChatState): Question | undefined {
+  const own = pending.filter(({ canAnswer }) => canAnswer !== false);
+  return own.find(canAskAsText) ?? own[0];
+}
 
 /** Being set is what offers `ask_user`. The loop below does the answering, as it does for a remote chat. */
 const leaveOpen: OnAskUser = (_text, { signal }) =>
@@ -24,23 +29,29 @@ export async function interactive(chat: Chat, options: TerminalOptions = {}): Pr
   const earlierHandler = local?.onAskUser;
   const cancel = () =>
     chat.cancel().catch((error: Error) => print(terminal, `[Not cancelled: ${error.message}]\n`));
-  const ask = askAt(terminal, cancel);
+  const ask = terminalHandler(terminal, cancel);
   /** Typed during a run. It starts the next message, and never answers a question. */
   let typedAhead = "";
   let piped: AsyncIterableIterator<string> | undefined;
 
   /** A signal that aborts once the state passes a test. */
-  function when(test: (state: ChatState) => unknown) {
+  function abortWhen(test: (state: ChatState) => unknown) {
     const controller = new AbortController();
-    const stop = chat.subscribe((state) => test(state) && controller.abort());
+    const stop = chat.subscribe((state) => {
+      if (test(state)) controller.abort();
+    });
     return { signal: controller.signal, stop };
   }
 
-  async function changed() {
+  async function nextChange() {
     const { status, error } = chat.getConnection();
     if (status === "closed" && error) throw error;
-    const { signal, stop } = when(() => true);
-    const release = input.isTTY ? takeKeys(terminal, (text) => (typedAhead += text), cancel) : undefined;
+    const { signal, stop } = abortWhen(() => true);
+    function keepTyped(text: string) {
+      // What is typed at a question that needs the app may be its secret, and must not become a message.
+      if (!nextQuestion(chat.getState())) typedAhead += text;
+    }
+    const release = input.isTTY ? takeKeys(terminal, keepTyped, cancel) : undefined;
     await new Promise((resolve) => signal.addEventListener("abort", resolve));
     release?.();
     stop();
@@ -48,8 +59,10 @@ export async function interactive(chat: Chat, options: TerminalOptions = {}): Pr
 
   async function answer(question: Question) {
     const { id } = question;
-    const { signal, stop } = when(({ pending }) => !pending.some((open) => open.id === id));
-    const decision = await askAsText(question, ask, { signal }).finally(stop);
+    const { signal, stop } = abortWhen(({ pending }) => !pending.some((open) => open.id === id));
+    // Only without a TTY does a question that needs the app come here, and then every question is declined.
+    const asking = canAskAsText(question) ? askAsText(question, ask, { signal }) : Promise.resolve(DECLINE);
+    const decision = await asking.finally(stop);
     if (signal.aborted) return;
     const result = await ("answer" in decision
       ? chat.answer(id, decision.answer)
@@ -69,27 +82,31 @@ export async function interactive(chat: Chat, options: TerminalOptions = {}): Pr
       piped ??= createInterface({ input, terminal: false })[Symbol.asyncIterator]();
       return (await piped.next()).value as string | undefined;
     }
-    const { signal, stop } = when(nextQuestion);
+    const { signal, stop } = abortWhen(nextQuestion);
     print(terminal, "\n");
     const draft = stripVTControlCharacters(typedAhead).replace(/[\r\n]+/g, " ");
     typedAhead = "";
     const line = await readLine(terminal, "> ", signal, draft).finally(stop);
-    return "text" in line ? line.text : line.ended === "abort" ? "" : undefined;
+    if ("text" in line) return line.text;
+    return line.ended === "abort" ? "" : undefined;
   }
 
   if (local) local.onAskUser = leaveOpen;
   const keepOpen = chat.subscribe(() => {});
   try {
-    while (chat.getState().status === "loading") await changed();
+    while (chat.getState().status === "loading") await nextChange();
     const show = transcript(terminal, chat.getState());
     for (;;) {
       const state = chat.getState();
       show(state);
       const question = nextQuestion(state);
-      if (question) await answer(question);
-      else if (state.activeRun && (state.activeRun.working || (input.isTTY && !state.activeRun.paused)))
-        await changed();
-      else {
+      const { activeRun } = state;
+      const isRunBusy = activeRun && (activeRun.working || (input.isTTY && !activeRun.paused));
+      if (question && (canAskAsText(question) || !input.isTTY)) {
+        await answer(question);
+      } else if (question || isRunBusy) {
+        await nextChange();
+      } else {
         const text = await readMessage();
         if (text === undefined) return;
         if (text.trim()) await chat.send(text);

@@ -72,7 +72,10 @@ export function readLine(
     signal.addEventListener("abort", abort);
     reader.on("SIGINT", end("interrupt"));
     // The lines of a paste arrive together, and make one entry.
-    reader.on("line", (line) => lines.push(line) === 1 && setImmediate(() => reader.close()));
+    reader.on("line", (line) => {
+      if (lines.length === 0) setImmediate(() => reader.close());
+      lines.push(line);
+    });
     reader.once("close", () => {
       signal.removeEventListener("abort", abort);
       if (!lines.length || reader.line) output.write("\n");

@@ -1,16 +1,18 @@
 import type { ChatState, Item } from "../../protocol/types";
-import { receiptText } from "../../question/text/prompt";
+import { appOnlyNote, receiptText } from "../../question/text/prompt";
 import { print, type Terminal } from "./line";
 
 /** A function that prints what a state holds and the ones before it did not. `start` counts as printed. */
 export function transcript(terminal: Terminal, start: ChatState): (state: ChatState) => void {
   const printed = new Map(start.items.map((item) => [item.id, textOf(item)]));
+  // A question that was already waiting may have a note that explains why nothing is asked.
+  for (const { id } of start.pending) printed.delete(id);
   let lastRun = start.lastRun;
   /** The message whose line has not been ended. */
-  let open: string | undefined;
+  let unfinishedId: string | undefined;
   const endLine = () => {
-    if (open) print(terminal, "\n");
-    open = undefined;
+    if (unfinishedId) print(terminal, "\n");
+    unfinishedId = undefined;
   };
 
   return (state) => {
@@ -19,17 +21,15 @@ export function transcript(terminal: Terminal, start: ChatState): (state: ChatSt
       const text = textOf(item);
       const streaming = item.type === "message" && item.state === "streaming";
       // Agents that speak at once take turns, so that their words do not mix.
-      const mustWait = streaming && open !== undefined && open !== item.id;
+      const mustWait = streaming && unfinishedId !== undefined && unfinishedId !== item.id;
       if (text !== before && !mustWait) {
         printed.set(item.id, text);
-        if (open !== item.id) endLine();
-        print(
-          terminal,
-          item.type === "message" && text.startsWith(before) ? text.slice(before.length) : text,
-        );
-        open = item.id;
+        if (unfinishedId !== item.id) endLine();
+        const hasGrown = item.type === "message" && text.startsWith(before);
+        print(terminal, hasGrown ? text.slice(before.length) : text);
+        unfinishedId = item.id;
       }
-      if (open === item.id && !streaming) endLine();
+      if (unfinishedId === item.id && !streaming) endLine();
     }
     if (state.pending.length || !state.activeRun) endLine();
     const { error } = state.lastRun ?? {};
@@ -44,13 +44,15 @@ function textOf(item: Item): string {
     case "message":
       return item.role === "assistant" ? item.text : "";
     case "tool":
-      return `[${item.name}: ${item.status}${item.error ? `. ${item.error}` : ""}]`;
+      return `[${item.title ?? item.name}: ${item.status}${item.error ? `. ${item.error}` : ""}]`;
     case "notice":
       return `[${item.text}]`;
     case "question": {
       const { question } = item;
       if (question.status !== "pending") return `[${receiptText(question)}]`;
-      return question.canAnswer === false ? `[Waiting for someone else to answer: ${question.text}]` : "";
+      if (question.canAnswer === false) return `[Waiting for someone else to answer: ${question.text}]`;
+      const note = appOnlyNote(question);
+      return note ? `${question.text}\n[${note}]` : "";
     }
     default:
       return "";

@@ -1,6 +1,5 @@
-import { gateLabels, questionText, receiptText } from "../../question/text/prompt";
-import type { Question } from "../../question/types";
-import { deliveryError, post, refusal } from "../http";
+import { labelsOf, questionText, receiptText } from "../../question/text/prompt";
+import { deliveryError, errorResponse, isFinalStatus, post } from "../http";
 import { utf8 } from "../signing";
 import type { Channel, ChannelEvent } from "../types";
 import { receiveDecision } from "./receive";
@@ -25,7 +24,7 @@ export function webhookChannel({ url, secret, name = "webhook", fetch: send }: W
     name,
 
     async deliver(event, { signal }) {
-      const body = JSON.stringify(payloadOf(event));
+      const body = JSON.stringify(await payloadOf(event));
       // The spec joins the signed parts with full stops, so an id must hold none.
       const id = event.id.replaceAll(".", "_");
       const headers = { "content-type": "application/json", ...(await signedHeaders(keys, id, utf8(body))) };
@@ -37,14 +36,16 @@ export function webhookChannel({ url, secret, name = "webhook", fetch: send }: W
         redirect: "manual",
       });
       await response.body?.cancel();
-      if (!response.ok) throw deliveryError(`Its receiver answered ${response.status}.`, response);
+      if (response.ok) return;
+      const { status } = response;
+      throw deliveryError(`Its receiver answered ${status}.`, response, { isFinal: isFinalStatus(status) });
     },
 
     async receive(request, context) {
       const body = new Uint8Array(await request.arrayBuffer());
       if (await isSigned(keys, request.headers, body))
         return receiveDecision(new TextDecoder().decode(body), context);
-      return refusal(
+      return errorResponse(
         401,
         "bad_signature",
         "The signature is wrong or over five minutes old, so nothing was answered. Check the secret and the clock.",
@@ -53,23 +54,15 @@ export function webhookChannel({ url, secret, name = "webhook", fetch: send }: W
   };
 }
 
-function payloadOf({ type, chatId, userId, question }: ChannelEvent) {
-  const opened = type === "opened";
+async function payloadOf({ type, chatId, userId, question }: ChannelEvent) {
+  const isOpened = type === "opened";
+  const time = isOpened ? question.askedAt : (question.closedAt ?? Date.now());
+  const shown = isOpened
+    ? { text: await questionText(question), choices: labelsOf(question) }
+    : { text: receiptText(question) };
   return {
     type: `question.${type}`,
-    timestamp: new Date(opened ? question.askedAt : (question.closedAt ?? Date.now())).toISOString(),
-    data: {
-      chatId,
-      userId,
-      question,
-      ...(opened
-        ? { text: questionText(question), choices: labelsOf(question) }
-        : { text: receiptText(question) }),
-    },
+    timestamp: new Date(time).toISOString(),
+    data: { chatId, userId, question, ...shown },
   };
-}
-
-function labelsOf(question: Question): string[] {
-  if (question.kind === "form") return [];
-  return question.kind === "ask" ? question.choices.map(({ label }) => label) : gateLabels(question);
 }

@@ -3,8 +3,10 @@ import { parseJson } from "../../json";
 import { statusOf } from "../../protocol/http";
 import type { User } from "../../protocol/types";
 import { askAsText } from "../../question/text/ask";
-import type { AnswerResult } from "../../question/types";
-import { refusal } from "../http";
+import { appOnlyNote } from "../../question/text/prompt";
+import type { AnswerResult, Question } from "../../question/types";
+import { findAnswerable, refuseAnswer } from "../answerable";
+import { errorResponse } from "../http";
 import type { ChannelContext } from "../types";
 
 const name = z.string().min(1);
@@ -34,37 +36,49 @@ export async function receiveDecision(body: string, context: ChannelContext): Pr
   const parsed = Decision.safeParse(parseJson(body));
   if (!parsed.success) {
     const faults = parsed.error.issues.map(({ path, message }) => `${path.join(".") || "body"}: ${message}`);
-    return refusal(400, "bad_request", `Nothing was answered. ${faults.join("; ")}`);
+    return errorResponse(400, "bad_request", `Nothing was answered. ${faults.join("; ")}`);
   }
-  const { type, data } = parsed.data;
-  const result = await (type === "question.answer"
-    ? context.answer(data.questionId, data.answer, data.user)
-    : type === "question.decline"
-      ? context.decline(data.questionId, data.feedback ?? undefined, data.user)
-      : reply(data.questionId, data.text, data.user, context));
+  const result = await decide(parsed.data, context);
   return Response.json(result, { status: statusOf(result) });
 }
 
-/** One piece of text, read as `onAskUser`'s would be. Where that would ask again, this refuses. */
-async function reply(id: string, text: string, user: User, context: ChannelContext): Promise<AnswerResult> {
-  const question = await context.question(id, user);
-  if (!question) return { ok: false, reason: "unknown" };
-  if (question.status !== "pending") return { ok: false, reason: "closed", question };
-  if (question.canAnswer === false) return { ok: false, reason: "forbidden", question };
-  const invalid = (message: string): AnswerResult => ({
-    ok: false,
-    reason: "invalid",
-    question,
-    issues: [{ path: [], code: "invalid", message }],
-  });
-  if (question.kind === "form") return invalid("One reply cannot fill in a form. Send question.answer.");
+async function decide(
+  { type, data }: z.infer<typeof Decision>,
+  context: ChannelContext,
+): Promise<AnswerResult> {
+  const { questionId, user } = data;
+  const found = await findAnswerable(context, questionId, user);
+  if (!found.ok) return found;
+  const appOnly = appOnlyNote(found.question);
+  if (type === "question.decline") {
+    // Words sent to a form with a secret may be the secret.
+    const feedback = appOnly ? undefined : (data.feedback ?? undefined);
+    return context.decline(questionId, feedback, user);
+  }
+  if (appOnly) return refuseAnswer(found.question, appOnly);
+  if (type === "question.answer") return context.answer(questionId, data.answer, user);
+  return reply(found.question, data.text, user, context);
+}
 
+/** One piece of text, read as `onAskUser`'s would be. Where that would ask again, this refuses. */
+async function reply(
+  question: Question,
+  text: string,
+  user: User,
+  context: ChannelContext,
+): Promise<AnswerResult> {
+  if (question.kind === "form") {
+    return refuseAnswer(question, "One reply cannot fill in a form. Send question.answer.");
+  }
   const prompts: string[] = [];
-  const decision = await askAsText(question, (prompt) => (prompts.push(prompt) === 1 ? text : null), {
-    signal: new AbortController().signal,
-  });
-  if (prompts[1]) return invalid(prompts[1]);
+  function replyOnce(prompt: string) {
+    prompts.push(prompt);
+    return prompts.length === 1 ? text : null;
+  }
+  const decision = await askAsText(question, replyOnce, { signal: new AbortController().signal });
+  const [, askedAgain] = prompts;
+  if (askedAgain) return refuseAnswer(question, askedAgain);
   return "answer" in decision
-    ? context.answer(id, decision.answer, user)
-    : context.decline(id, decision.decline, user);
+    ? context.answer(question.id, decision.answer, user)
+    : context.decline(question.id, decision.decline, user);
 }

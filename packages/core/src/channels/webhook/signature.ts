@@ -24,11 +24,11 @@ function decode(secret: string): Key {
 }
 
 function signatures(keys: Key[], id: string, timestamp: string, body: Uint8Array): Promise<string[]> {
-  return Promise.all(
-    keys.map(
-      async (key) => `v1,${btoa(String.fromCharCode(...(await hmac(key, `${id}.${timestamp}.`, body))))}`,
-    ),
-  );
+  async function sign(key: Key) {
+    const digest = await hmac(key, `${id}.${timestamp}.`, body);
+    return `v1,${btoa(String.fromCharCode(...digest))}`;
+  }
+  return Promise.all(keys.map(sign));
 }
 
 export async function signedHeaders(keys: Key[], id: string, body: Uint8Array) {
