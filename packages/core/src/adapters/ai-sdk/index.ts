@@ -1,0 +1,2 @@
+export { aiSdkModel, type AiSdkModelSettings } from "./model";
+export { aiSdkTools, type AiSdkToolsOptions } from "./tools";
