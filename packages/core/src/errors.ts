@@ -34,14 +34,39 @@ export function toRunError(error: unknown): RunError {
   };
 }
 
+/** Where an error came from. */
+export interface ErrorContext {
+  source: "run" | "tool" | "rule" | "delivery" | "store";
+  chatId?: string;
+  userId?: string;
+  runId?: string;
+}
+
 /** For work in the background, which has no caller to reject. */
 export function report(error: unknown): void {
   console.error("askback:", error);
 }
 
-/** The recorded steps that an error came through, also where a workflow wrapped it as a `cause`. */
-export function failedPathsOf(error: unknown, depth = 0): string[] {
-  const { paths, cause } = Object(error) as { paths?: unknown; cause?: unknown };
-  if (error instanceof AskbackError && Array.isArray(paths)) return paths as string[];
-  return cause && depth < 10 ? failedPathsOf(cause, depth + 1) : [];
+/** The recorded failure of a workflow's step, thrown again into the workflow's code. */
+export class StepError extends AskbackError {
+  /** The failed steps that this error came through. A retry runs them again. */
+  readonly paths: string[];
+
+  constructor({ code, message, retryable }: RunError, paths: string[]) {
+    super(code, message, { retryable });
+    this.paths = paths;
+  }
+}
+
+/** Causes can form a loop. */
+const MOST_CAUSES = 10;
+
+/** The steps that an error came through, also where a workflow wrapped it as a `cause`. */
+export function failedPathsOf(error: unknown): string[] {
+  let current = error;
+  for (let depth = 0; current && depth <= MOST_CAUSES; depth++) {
+    if (current instanceof StepError) return current.paths;
+    current = (current as { cause?: unknown }).cause;
+  }
+  return [];
 }

@@ -9,7 +9,7 @@ export { parallel } from "./workflows/parallel";
 export { router } from "./workflows/router";
 export { workflow } from "./workflows/workflow";
 
-export type { Agent } from "./run/definition";
+export type { Agent } from "./protocol/agent";
 export type { AgentOptions, ApprovalOptions, Tool, ToolContext } from "./agent/types";
 export type { RunInfo } from "./protocol/agent";
 export type { Channel, ChannelContext, ChannelEvent } from "./channels/types";
@@ -46,6 +46,7 @@ export type {
   Assignee,
   Choice,
   ClosedQuestion,
+  Diff,
   FormField,
   FormSchema,
   FormValues,

@@ -9,6 +9,8 @@ export interface ChatLimits {
   fields: number;
   /** Messages that wait in one chat. @default 50 */
   queuedMessages: number;
+  /** How often a run's process may die at one step before the run fails. @default 3 */
+  attempts: number;
 }
 
 export const CHAT_LIMITS: ChatLimits = {
@@ -17,10 +19,14 @@ export const CHAT_LIMITS: ChatLimits = {
   choices: 500,
   fields: 100,
   queuedMessages: 50,
+  attempts: 3,
 };
 
 /** For a question's deadline, and for a silent call. */
 export const DEFAULT_TIMEOUT_MS = 300_000;
+
+/** How deep a call's arguments or its result may nest. Far deeper, and they could be neither stored nor drawn. */
+export const MOST_DEPTH = 100;
 
 /** Throws unless the value is absent or a number above zero. */
 export function checkPositive(name: string, value: unknown): void {
@@ -34,7 +40,11 @@ export function withDefaults<T extends object>(defaults: T, given: Partial<T> = 
     if (!(name in defaults)) {
       throw new TypeError(`There is no limit "${name}". The limits are ${Object.keys(defaults).join(", ")}.`);
     }
-    checkPositive(`limits.${name}`, value ?? (name === "tickMs" ? null : "null"));
+    // Only `tickMs` gives `null` a meaning.
+    if (value === null && name !== "tickMs") {
+      throw new TypeError(`limits.${name} must be a number above 0, but it is null.`);
+    }
+    checkPositive(`limits.${name}`, value);
   }
   return { ...defaults, ...Object.fromEntries(entries) };
 }

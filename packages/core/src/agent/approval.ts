@@ -1,170 +1,182 @@
-import { canonicalJson, isRecord, parseJson, toJson, type Json } from "../json";
+import { isRecord, isSameJson, type Json } from "../json";
 import { checkPositive } from "../limits";
-import type { Run } from "../log/ledger";
-import { approvalPath } from "../log/runs";
+import { approvalPath, editPath } from "../log/paths";
+import { defaultApprovalText } from "../question/default-text";
 import { toSpec } from "../question/input";
-import { describeIssues, jsonSchemaOf, parseWith } from "../question/schema";
+import { jsonSchemaOf } from "../question/schema";
 import type { Assignee, Question, QuestionSpec } from "../question/types";
-import { askedAt, askRecorded } from "../run/recorded-ask";
-import type { Scope } from "../run/scope";
-import { refusalText } from "./turns";
-import type { ApprovalOptions, Tool } from "./types";
+import { refusalText } from "../run/history/sentences";
+import type { Steps } from "../run/steps";
+import { policyFor } from "./policy";
+import { readInput, type Input, type NamedTool } from "./tool-input";
+import type { ApprovalOptions } from "./types";
 
-/** What a tool's schema made of some JSON, and how that is shown. */
-export interface Input {
-  value: unknown;
-  shown: Json;
-}
+const JUST_REJECTED = "Not run: the user has just rejected this same call. Do not repeat it.";
+const RULE_FAILED = "Not run: the rule that decides who must approve this call failed. Tell the user.";
 
-export interface Proposal {
-  name: string;
-  tool: Tool;
+/** A call that a model wants to make. */
+export interface Proposal extends NamedTool {
+  path: string;
+  /** The path of the turn that made it. */
+  batch: string;
   /** The model's arguments. */
-  raw: string;
+  args: Json;
   input: Input;
 }
 
-type Verdict = { input: Input; asked: boolean; assignee?: Assignee } | { refusal: string };
+export type Verdict =
+  /** `input` is the model's, or the person's edit of it. */
+  { type: "run"; input: Input; wasAsked: boolean; assignee?: Assignee } | { type: "refuse"; reason: string };
 
-const same = (a: unknown, b: unknown) => canonicalJson(a) === canonicalJson(b);
+const refuse = (reason: string): Verdict => ({ type: "refuse", reason });
 
-export async function readInput(
-  scope: Scope,
-  name: string,
-  tool: Tool,
-  text: string,
-): Promise<Input | { fault: string }> {
-  const parsed = await scope.attend(`the schema of "${name}"`, () => parseWith(tool.input, parseJson(text)));
-  if (parsed.issues) return { fault: describeIssues(parsed.issues) };
-  try {
-    return { value: parsed.value, shown: toJson(parsed.value) ?? null };
-  } catch {
-    // A schema may make what JSON cannot hold, such as a bigint.
-    return { value: parsed.value, shown: parseJson(text) ?? null };
+/** Decides whether a call may run, and asks where its tool says so. */
+export async function approve(steps: Steps, proposal: Proposal): Promise<Verdict> {
+  const { path, name, tool } = proposal;
+  const recorded = approvalAt(steps, approvalPath(path));
+  const input = recorded ? await steadyInput(steps, proposal, recorded.input) : proposal.input;
+  const isNew = !recorded && !steps.recorded(path)?.starts;
+  if (isNew && wasJustRejected(steps, name, input.shown)) return refuse(JUST_REJECTED);
+
+  const policy = await policyFor(steps, tool, input.value);
+  switch (policy.type) {
+    case "ask":
+      return askFirst(steps, { ...proposal, input }, policy.options);
+    case "allow":
+      // Once asked, the question stands, even if a deploy means that it would not be asked now.
+      return recorded
+        ? askFirst(steps, { ...proposal, input }, recorded)
+        : { type: "run", input, wasAsked: false };
+    case "failed":
+      return isAbout(recorded, input)
+        ? askFirst(steps, { ...proposal, input }, recorded)
+        : refuse(RULE_FAILED);
   }
 }
 
-/** Gives the input that may run: the model's, or the person's edit of it. */
-export async function approve(scope: Scope, call: string, proposal: Proposal): Promise<Verdict> {
-  const { name, tool } = proposal;
-  const path = approvalPath(call);
-  const earlier = askedAt(scope.ledger, scope.run, path)?.question as Question<"approval"> | undefined;
-  const input = earlier ? await steadyInput(scope, path, proposal, earlier.input) : proposal.input;
-  const needed = await neededApproval(scope, tool, input);
-  if (!earlier && !scope.step(call)?.starts && wasJustDeclined(scope.run, name, input.shown)) {
-    return { refusal: "Not run: the user has just rejected this same call. Do not repeat it." };
-  }
-  // Once asked, the question stands, even if a deploy or a fault means that it would not be asked now.
-  const options: ApprovalOptions | false =
-    (needed === "threw" ? undefined : needed) || earlier || (needed && {});
-  if (!options) return { input, asked: false };
-
+async function askFirst(steps: Steps, proposal: Proposal, options: ApprovalOptions): Promise<Verdict> {
+  const { path, input, batch } = proposal;
   // An edit goes through the schema again, which would apply a transform such as `x * 100` twice.
-  const editable = options.editable !== false && !!(await readUnchanged(scope, proposal, input.shown));
-  const question = await askApproval(scope, path, { ...proposal, input }, { ...options, editable });
-  if (question.status !== "answered") return { refusal: `Not run. ${refusalText(question)}` };
-  if (!question.answer) return { input, asked: true, assignee: options.assignee };
-  return approveEdit(scope, call, proposal, question.answer.input, options.assignee);
+  const editable =
+    options.editable !== false && (await readUnchanged(steps, proposal, input.shown)) !== undefined;
+  const question = await ask(steps, approvalPath(path), proposal, { ...options, editable }, batch);
+  if (question.status !== "answered") return refuse(`Not run. ${refusalText(question)}`);
+  if (question.answer) return approveEdit(steps, proposal, question.answer.input, options.assignee);
+  return { type: "run", input, wasAsked: true, assignee: options.assignee };
 }
 
 /** An edit is asked about again if it becomes someone else's to approve, or if the schema changes it. */
 async function approveEdit(
-  scope: Scope,
-  call: string,
+  steps: Steps,
   proposal: Proposal,
   edit: Json,
   editor?: Assignee,
 ): Promise<Verdict> {
-  const input = await readInput(scope, proposal.name, proposal.tool, JSON.stringify(edit));
-  if ("fault" in input) return { refusal: `Not run: that input is not valid. ${input.fault}` };
-  const path = `${call}/edit`;
-  const needed = await neededApproval(scope, proposal.tool, input);
-  const options = typeof needed === "object" ? needed : {};
+  const input = await readInput(steps, proposal, edit);
+  if ("fault" in input) return refuse(`Not run: that input is not valid. ${input.fault}`);
+  const path = editPath(proposal.path);
+  const recorded = approvalAt(steps, path);
+
+  let options: ApprovalOptions;
+  const policy = await policyFor(steps, proposal.tool, input.value);
+  switch (policy.type) {
+    case "ask":
+      options = policy.options;
+      break;
+    case "allow":
+      options = recorded ?? {};
+      break;
+    case "failed":
+      if (!isAbout(recorded, input)) return refuse(RULE_FAILED);
+      options = recorded;
+      break;
+  }
+
   const assignee = options.assignee ?? editor;
-  if (scope.step(path) || !same(assignee, editor) || !holds(input.shown, edit)) {
-    const question = await askApproval(
-      scope,
+  if (recorded || !isSameJson(assignee, editor) || !contains(input.shown, edit)) {
+    const question = await ask(
+      steps,
       path,
       { ...proposal, input },
       { ...options, assignee, editable: false },
     );
-    if (question.status !== "answered") return { refusal: `Not run. ${refusalText(question)}` };
+    if (question.status !== "answered") return refuse(`Not run. ${refusalText(question)}`);
   }
-  return { input, asked: true, assignee };
+  return { type: "run", input, wasAsked: true, assignee };
 }
 
-/** Whether all of `part` is in `whole`, which may also have keys that defaults filled in. */
-function holds(whole: unknown, part: unknown): boolean {
-  if (Array.isArray(whole) && Array.isArray(part)) {
-    return whole.length === part.length && part.every((value, index) => holds(whole[index], value));
-  }
-  if (isRecord(whole) && isRecord(part))
-    return Object.entries(part).every(([key, value]) => holds(whole[key], value));
-  return whole === part;
+function approvalAt(steps: Steps, path: string): Question<"approval"> | undefined {
+  const question = steps.questionAt(path);
+  return question?.kind === "approval" ? question : undefined;
 }
 
-function askApproval(scope: Scope, path: string, { name, tool, input }: Proposal, options: ApprovalOptions) {
-  const { text, assignee, editable, timeoutMs = null } = options;
+/** A recorded question says who may approve the input that it shows, and no other. */
+function isAbout(question: Question<"approval"> | undefined, input: Input): question is Question<"approval"> {
+  return question !== undefined && isSameJson(question.input, input.shown);
+}
+
+function ask(steps: Steps, path: string, proposal: Proposal, options: ApprovalOptions, batch?: string) {
+  const { name, tool, input } = proposal;
+  const { text, assignee, editable, tone, approveLabel, reason, diff, meta, timeoutMs = null } = options;
   checkPositive(`needsApproval.timeoutMs of "${name}"`, timeoutMs);
   const spec = toSpec({
     kind: "approval",
-    text: text?.trim() || `Allow \`${name}\`?`,
+    text: text?.trim() || defaultApprovalText({ tool: name }),
     tool: name,
+    title: tool.title,
     input: input.shown,
-    editable,
+    inputSchema: jsonSchemaOf(tool.input),
     assignee,
-    inputSchema: editable ? jsonSchemaOf(tool.input) : undefined,
+    editable,
+    tone,
+    approveLabel,
+    reason,
+    diff,
+    meta,
   }) as QuestionSpec<"approval">;
-  return askRecorded(scope, path, spec, { timeoutMs });
+  return steps.ask(path, spec, { timeoutMs, batch });
 }
 
-async function neededApproval(
-  scope: Scope,
-  { needsApproval }: Tool,
-  { value }: Input,
-): Promise<ApprovalOptions | false | "threw"> {
-  try {
-    const needed =
-      typeof needsApproval === "function"
-        ? await scope.attend("needsApproval", () => needsApproval(value, scope.info))
-        : (needsApproval ?? false);
-    // Only a plain `false` lets a call through, so a function that forgets to return asks.
-    return needed !== false && (typeof needed === "object" && needed ? needed : {});
-  } catch {
-    return "threw";
+/** Whether all of `part` is in `whole`, which may also have keys that defaults filled in. */
+function contains(whole: unknown, part: unknown): boolean {
+  if (Array.isArray(whole) && Array.isArray(part)) {
+    return whole.length === part.length && part.every((value, index) => contains(whole[index], value));
   }
+  if (isRecord(whole) && isRecord(part)) {
+    return Object.entries(part).every(([key, value]) => contains(whole[key], value));
+  }
+  return whole === part;
 }
 
 /** The input, if the schema takes what was shown and gives the same back. */
-async function readUnchanged(
-  scope: Scope,
-  { name, tool }: Proposal,
-  shown: Json,
-): Promise<Input | undefined> {
-  const input = await readInput(scope, name, tool, JSON.stringify(shown));
-  return "fault" in input || !same(input.shown, shown) ? undefined : input;
+async function readUnchanged(steps: Steps, tool: NamedTool, shown: Json): Promise<Input | undefined> {
+  const input = await readInput(steps, tool, shown);
+  return "fault" in input || !isSameJson(input.shown, shown) ? undefined : input;
 }
 
 /**
- * A default such as a new id or the time differs on every pass, and would have the person asked for ever. Then
+ * A default such as a new id or the time differs on every replay, and would have the person asked for ever. Then
  * the input that they were shown is the one that runs, provided that the schema still takes it unchanged.
  */
-async function steadyInput(scope: Scope, path: string, proposal: Proposal, shown: Json): Promise<Input> {
-  const { name, tool, raw, input } = proposal;
-  if (same(input.shown, shown)) return input;
-  const again = await readInput(scope, name, tool, raw);
-  const askedTwice = (scope.step(path)?.questions?.length ?? 0) > 1;
-  if (!askedTwice && "shown" in again && same(again.shown, input.shown)) return input;
-  return (await readUnchanged(scope, proposal, shown)) ?? input;
+async function steadyInput(steps: Steps, proposal: Proposal, shown: Json): Promise<Input> {
+  const { path, args, input } = proposal;
+  if (isSameJson(input.shown, shown)) return input;
+  const again = await readInput(steps, proposal, args);
+  const isSteady = "shown" in again && isSameJson(again.shown, input.shown);
+  const wasAskedTwice = (steps.recorded(approvalPath(path))?.questions?.length ?? 0) > 1;
+  // A steady difference means that a deploy changed the schema, and that is worth asking about once.
+  if (isSteady && !wasAskedTwice) return input;
+  return (await readUnchanged(steps, proposal, shown)) ?? input;
 }
 
-function wasJustDeclined(run: Run, tool: string, input: Json): boolean {
+/** Whether the person has rejected this same call since they last wrote. */
+function wasJustRejected({ run }: Steps, tool: string, input: Json): boolean {
   return run.questions.some(
     ({ question, closedSeq = 0 }) =>
       closedSeq > run.messageSeq &&
       question.status === "declined" &&
       question.kind === "approval" &&
       question.tool === tool &&
-      same(question.input, input),
+      isSameJson(question.input, input),
   );
 }

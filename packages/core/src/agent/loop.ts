@@ -1,119 +1,102 @@
 import { AskbackError } from "../errors";
-import { noticeUnattended } from "../log/questions";
-import type { ModelMessage, ModelTool } from "../models/types";
-import { jsonSchemaOf } from "../question/schema";
-import { passGate, untilUnpaused } from "../run/gate";
-import type { Scope } from "../run/scope";
-import { askUserTool } from "./ask-user/tool";
-import { callModel } from "./model-call";
+import { callPath, turnPath } from "../log/paths";
+import { MALFORMED, type Turn } from "../log/shapes";
+import type { ModelMessage } from "../models/types";
+import type { Steps } from "../run/steps";
+import { takeTurn } from "./model-call";
 import { handleCall } from "./tool-call";
-import type { Turn } from "./turns";
-import {
-  bridged,
-  callPath,
-  checkpointsBefore,
-  historyBefore,
-  MALFORMED,
-  messagesOf,
-  turnAt,
-  turnPath,
-} from "./turns";
 import type { AgentOptions } from "./types";
 
-const MOST_BAD_STEPS = 3;
+/** How many turns in a row may be of no use before the run fails. */
+const MOST_BAD_TURNS = 3;
 
-/** Makes an agent end with a validated value instead of words. */
-export interface StructuredReply {
-  /** The tool that carries the value, and that gives it back as its result. */
+/** Makes an agent's reply one for a program: it is read, and not shown. */
+export interface ProgramReply {
+  /** The tool that carries a structured value, and that gives it back as its result. */
   tool?: string;
-  /** Reads a value that came as text, as small models tend to send it. Gives its JSON, or what is wrong. */
-  fromText(text: string): Promise<{ json: string } | { fault: string }>;
+  /** Reads a reply that came as text, as small models tend to send it. Gives the agent's text, or what is wrong. */
+  fromText(text: string): Promise<{ text: string } | { fault: string }>;
 }
 
+/** What a turn came to. */
+type Verdict =
+  | { type: "final"; text: string }
+  | { type: "goOn" }
+  | { type: "empty" }
+  /** `tell` is for a fault that the model does not learn from the recorded turn. */
+  | { type: "malformed"; fault: string; tell?: boolean };
+
 /** The agent loop. Every await is a recorded step, so running it again from the top resumes it. */
-export async function runAgent(
-  scope: Scope,
-  agent: AgentOptions,
-  input: string,
-  structured?: StructuredReply,
-) {
-  const { ledger, run, path } = scope;
-  const place = { ledger, run, path };
+export async function runAgent(steps: Steps, agent: AgentOptions, input: string, forProgram?: ProgramReply) {
   const messages: ModelMessage[] = [
-    ...(scope.isRoot ? historyBefore(ledger, run) : []),
+    ...steps.chatSoFar({ withToolCalls: true }),
     // Providers refuse an empty message, and a workflow may pass one on.
     { role: "user", text: input.trim() ? input : "(no input)" },
   ];
-  let badSteps = 0;
+  let hasProduced = false;
+  let badTurns = 0;
 
-  for (let turn = 0; ; turn++) {
-    if (!turnAt(place, turn)) await takeTurn(scope, agent, turn, messages, !!structured);
-    const { text, calls, cut } = turnAt(place, turn) as Turn;
-    const madeAt = scope.step(turnPath(path, turn))?.outcomeSeq ?? 0;
-    const batch = {
-      madeAt,
-      tools: agent.tools ?? {},
-      asks: calls.some((call) => call.asks),
-      hidden: structured?.tool,
-    };
-    await Promise.all(
-      calls.map((call, index) => handleCall(scope, callPath(path, turn, index), call, batch)),
-    );
-    messages.push(...messagesOf(place, turn));
+  for (let index = 0; ; index++) {
+    const path = turnPath(steps.path, index);
+    const turn = await takeTurn(steps, agent, { index, messages, hidden: forProgram !== undefined });
+    const madeAt = steps.recorded(path)?.outcomeSeq ?? 0;
+    const batch = { path, turn, madeAt, tools: agent.tools ?? {}, replyTool: forProgram?.tool };
+    await Promise.all(turn.calls.map((call, n) => handleCall(steps, callPath(path, n), call, batch)));
+    messages.push(...steps.messagesOf(index));
 
-    const outcomes = calls.map((_, index) => scope.step(callPath(path, turn, index))?.outcome);
-    let faults = outcomes.map((o) =>
-      o && "error" in o && o.error.code === MALFORMED ? o.error.message : "",
-    );
-    const reply = outcomes.find(
-      (o, index) => o && !("error" in o) && calls[index]?.name === structured?.tool,
-    );
-    if (reply && "value" in reply) return JSON.stringify(reply.value);
-    if (!calls.length && !cut) {
-      if (!structured) return text;
-      const read = await scope.attend("a reply's schema", () => structured.fromText(text));
-      if ("json" in read) return read.json;
-      messages.push({ role: "user", text: read.fault });
-      faults = [read.fault];
+    const verdict = await judge(steps, path, turn, forProgram);
+    if (verdict.type === "final") return verdict.text;
+    if (verdict.type === "empty" && hasProduced) return endWithoutReply(steps, path);
+    if (verdict.type === "malformed" && verdict.tell) messages.push({ role: "user", text: verdict.fault });
+    if (verdict.type === "goOn") {
+      hasProduced ||= turn.calls.length > 0 || turn.text.trim() !== "";
+      badTurns = 0;
+      continue;
     }
-
-    // Steps from before a retry do not count, or the retry would fail without asking the model.
-    badSteps = madeAt > run.startSeq && faults.length && faults.every(Boolean) ? badSteps + 1 : 0;
-    if (badSteps >= MOST_BAD_STEPS) {
-      const message = `The model sent malformed calls ${badSteps} times in a row, so the run was ended. The last fault: ${faults[0]}`;
-      throw new AskbackError("malformed_calls", message, { retryable: true });
-    }
+    // Turns from before a retry do not count, or the retry would fail without asking the model.
+    if (madeAt > steps.run.startSeq) badTurns++;
+    if (badTurns >= MOST_BAD_TURNS) throw tooManyBadTurns(verdict);
   }
 }
 
-async function takeTurn(
-  scope: Scope,
-  agent: AgentOptions,
-  turn: number,
-  earlier: ModelMessage[],
-  quiet: boolean,
-) {
-  const { ledger, run } = scope;
-  const place = { ledger, run, path: scope.path };
-  const path = turnPath(scope.path, turn);
-  const wasContinued = () =>
-    checkpointsBefore(place, turn).some(({ status }) => status === "answered" || status === "superseded");
-  await passGate(scope, path, { timed: () => !wasContinued() });
+async function judge(steps: Steps, path: string, turn: Turn, forProgram?: ProgramReply): Promise<Verdict> {
+  if (turn.calls.length) return judgeCalls(steps, path, turn, forProgram?.tool);
+  if (turn.cut) return { type: "goOn" };
+  if (turn.correction) return { type: "malformed", fault: turn.correction };
+  if (!forProgram) return turn.text.trim() ? { type: "final", text: turn.text } : { type: "empty" };
+  const read = await steps.callApp("a reply's schema", () => forProgram.fromText(turn.text));
+  return "text" in read
+    ? { type: "final", text: read.text }
+    : { type: "malformed", fault: read.fault, tell: true };
+}
 
-  const { instructions: given, model } = agent;
-  const instructions =
-    typeof given === "function" ? await scope.attend("instructions", () => given(scope.info)) : given;
-  const tools: ModelTool[] = Object.entries(agent.tools ?? {}).map(([name, { description, input }]) => ({
-    name,
-    description,
-    parameters: jsonSchemaOf(input),
-  }));
-  if (agent.humanInput ?? run.canAsk) {
-    if (!run.unattended) tools.push(askUserTool);
-    else if (run.unattended === "inferred") await scope.write(noticeUnattended);
+function judgeCalls(steps: Steps, path: string, { calls }: Turn, replyTool: string | undefined): Verdict {
+  const faults: string[] = [];
+  for (const [index, { name }] of calls.entries()) {
+    const outcome = steps.recorded(callPath(path, index))?.outcome;
+    if (!outcome) continue;
+    if (!("error" in outcome)) {
+      if (name === replyTool) return { type: "final", text: JSON.stringify(outcome.value) };
+    } else if (outcome.error.code === MALFORMED) faults.push(outcome.error.message);
   }
-  // A pause may have come while `instructions` ran.
-  await untilUnpaused(scope);
-  const request = { instructions, messages: bridged([...earlier, ...messagesOf(place, turn)]), tools };
-  await callModel(scope, path, { model, request, mayFinish: wasContinued(), quiet });
+  const [fault] = faults;
+  return fault !== undefined && faults.length === calls.length
+    ? { type: "malformed", fault }
+    : { type: "goOn" };
+}
+
+/** Models often say nothing once a tool has done the job. That is no failure, but the person must not be left guessing. */
+async function endWithoutReply(steps: Steps, turn: string): Promise<string> {
+  const text = "The model finished without a reply.";
+  await steps.show(`${turn}/empty`, { type: "notice", code: "empty_reply", text });
+  return "";
+}
+
+function tooManyBadTurns(last: Extract<Verdict, { type: "empty" | "malformed" }>): AskbackError {
+  if (last.type === "empty") {
+    const message = `The model was asked ${MOST_BAD_TURNS} times and gave no reply, so the run was ended. Retry, or check that its token limit leaves room for one.`;
+    return new AskbackError("empty_reply", message, { retryable: true });
+  }
+  const message = `The model sent malformed calls ${MOST_BAD_TURNS} times in a row, so the run was ended. The last fault: ${last.fault}`;
+  return new AskbackError("malformed_calls", message, { retryable: true });
 }

@@ -1,7 +1,8 @@
+import type { Json } from "../json";
 import type { Model } from "../models/types";
 import type { AgentSettings, RunInfo } from "../protocol/agent";
 import type { Schema } from "../question/schema";
-import type { Ask, Assignee } from "../question/types";
+import type { Ask, Assignee, GateAppearance } from "../question/types";
 
 export interface ToolContext extends RunInfo {
   signal: AbortSignal;
@@ -13,24 +14,33 @@ export interface ToolContext extends RunInfo {
   progress: (text?: string) => void;
 }
 
-export interface ApprovalOptions {
+export interface ApprovalOptions extends GateAppearance {
   text?: string;
   assignee?: Assignee;
   /** Waits for ever unless given. Expiry refuses. */
   timeoutMs?: number | null;
   /** @default true */
   editable?: boolean;
+  /** Any JSON, for `renderQuestion` and channels. The model never gets it. */
+  meta?: unknown;
 }
 
 type Approval = boolean | ApprovalOptions;
 
-export interface Tool<Input = unknown> {
+/** Written as a method, so that a `Tool<X>` fits where a `Tool<unknown>` is wanted. */
+type ApprovalRule<Input> = { decide(input: Input, run: RunInfo): Approval | Promise<Approval> }["decide"];
+
+export interface Tool<Input = unknown, Output = unknown> {
+  /** What people read in place of the tool's name. */
+  title?: string;
   description: string;
   input: Schema<Input>;
   /** A throw becomes an error result that the model sees. */
-  execute(input: Input, context: ToolContext): unknown;
-  /** If a function throws, the person is asked. */
-  needsApproval?: Approval | { decide(input: Input, run: RunInfo): Approval | Promise<Approval> }["decide"];
+  execute(input: Input, context: ToolContext): Output;
+  /** What the model is told in place of the output. The chat still shows the output. */
+  toModelOutput?(output: Json, call: { input: Input; callId: string }): string | Promise<string>;
+  /** If a function throws, the call is refused and the error is reported. */
+  needsApproval?: Approval | ApprovalRule<Input>;
   /** Safe to run twice, and to run beside an unanswered `ask_user`. */
   readOnly?: boolean;
 }
@@ -41,4 +51,6 @@ export interface AgentOptions extends AgentSettings {
   tools?: Record<string, Tool>;
   /** Offers `ask_user`. Unset, it is offered when the chat has `onAskUser`. */
   humanInput?: boolean;
+  /** Shows the model's reasoning in the chat. Otherwise it stays on the server. @default false */
+  showReasoning?: boolean;
 }

@@ -1,7 +1,9 @@
 import { AskbackError } from "../errors";
 import * as verbs from "../log/verbs";
+import { mayAnswer } from "../protocol/access";
 import type { User } from "../protocol/types";
 import type { AnswerResult } from "../question/types";
+import { findAgent } from "../run/definition";
 import { checkEdit } from "./check-edit";
 import type { Session } from "./session";
 
@@ -14,7 +16,7 @@ export async function sendMessage(session: Session, user: User, message: verbs.M
   const { agents, limits } = session.runtime;
   await session.act((tx) => {
     // The agent that the chat had may be gone after a deploy.
-    const agent = (agents.find(({ name }) => name === tx.ledger.agent) ?? agents[0])?.name;
+    const agent = (findAgent(agents, tx.ledger.agent) ?? agents[0])?.name;
     verbs.send(tx, user, message, { agent, maxQueued: limits.queuedMessages });
   });
 }
@@ -30,7 +32,9 @@ export async function decideQuestion(
   }
   if (decision.verb === "answer" && typeof decision.value === "object" && decision.value) {
     const question = await session.act((tx) => tx.ledger.questions.get(id)?.question);
-    const issues = question && (await checkEdit(session.runtime.agents, question, decision.value));
+    // A tool's schema is the app's code, so it runs only for someone who may answer.
+    const isOpenToUser = question?.status === "pending" && mayAnswer(user, question, session.log.key);
+    const issues = isOpenToUser ? await checkEdit(session.runtime.agents, question, decision.value) : [];
     return session.act((tx) => verbs.decide(tx, user, id, { ...decision, issues }));
   }
   return session.act((tx) => verbs.decide(tx, user, id, decision));

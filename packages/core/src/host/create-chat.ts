@@ -1,8 +1,9 @@
 import { randomId } from "../id";
 import { CHAT_LIMITS, withDefaults, type ChatLimits } from "../limits";
+import type { Agent } from "../protocol/agent";
 import type { LocalChat } from "../protocol/types";
 import type { OnAskUser } from "../question/types";
-import { checkAgents, type Agent } from "../run/definition";
+import { checkAgents } from "../run/definition";
 import { DEFAULT_TIMEOUTS } from "../run/runtime";
 import { memoryStore } from "../stores/memory";
 import { driverOf, type Store } from "../stores/types";

@@ -1,39 +1,26 @@
-import type { Channel, ChannelEvent } from "../channels/types";
-import { messageOf, report } from "../errors";
+import type { ChannelEvent } from "../channels/types";
+import { AskbackError, messageOf } from "../errors";
 import { randomId } from "../id";
 import { toJson, type Json } from "../json";
+import { nextDeliveries, refKey } from "../log/outbox";
 import type { Delivery } from "../log/records";
 import type { Transaction } from "../log/transaction";
-import { nextDeliveries, questionAfter } from "../log/write";
-import type { Session } from "./session";
+import type { Question } from "../question/types";
+import type { RunSession } from "../run/session";
 
 /** An attempt is given up after this long, and another process may then make the next. */
 const ATTEMPT_MS = 20_000;
 const LONGEST_WAIT_MS = 3_600_000;
 /** With waits that double from a second up to an hour, this is about three days. */
-const MOST_ATTEMPTS = 84;
+const MOST_ATTEMPTS = 94;
 
-const refKey = ({ channel, question }: Delivery) => `${question.id}:${channel}`;
+/** How an attempt ended. */
+type Attempt =
+  | { delivery: Delivery; retryInMs: number }
+  /** It arrived, or it is given up. `ref` is what the channel returned. */
+  | { delivery: Delivery; ref?: Json };
 
-/** In the append that opens or closes the question, so that no crash can lose the delivery. */
-export function enqueueDeliveries(tx: Transaction, channels: Channel[]): void {
-  if (!channels.length) return;
-  for (const event of tx.events) {
-    const closed = event.type === "changed" && "status" in event.change ? event.id : undefined;
-    const question = event.type === "opened" ? event.question : closed && questionAfter(tx, closed);
-    if (!question) continue;
-    for (const { name } of channels) {
-      tx.work.outbox.push({
-        channel: name,
-        type: closed ? "closed" : "opened",
-        question,
-        attempts: 0,
-        dueAt: 0,
-      });
-    }
-  }
-}
-
+/** Marks the deliveries that are due as under way, so that no other process makes them meanwhile. */
 export function claimDeliveries(tx: Transaction): Delivery[] {
   const due = nextDeliveries(tx.work).filter(({ dueAt }) => dueAt <= tx.now);
   for (const delivery of due) {
@@ -43,52 +30,91 @@ export function claimDeliveries(tx: Transaction): Delivery[] {
   return due;
 }
 
-export async function deliver(session: Session, delivery: Delivery): Promise<void> {
-  const controller = new AbortController();
-  const release = session.hold(randomId(), { handOver() {}, abandon: () => controller.abort() });
-  const timer = setTimeout(() => controller.abort(), ATTEMPT_MS);
-  const attempt = await send(session, delivery, controller.signal).then(
-    (ref) => ({ ref }),
-    (error: unknown) => ({ error }),
-  );
-  clearTimeout(timer);
+/** Tells channels of one chat's questions, and records how that went. */
+export class Deliverer {
+  /** Attempts that end together share one append, since each append writes the whole outbox. */
+  readonly #unrecorded = new Set<Attempt>();
+  /**
+   * Keeps the chats that one outage hit from all coming back at one moment. Within a chat it is the same, so that
+   * its deliveries stay together and share their appends.
+   */
+  readonly #jitter = 0.75 + Math.random() / 4;
 
-  const isLast = delivery.attempts >= MOST_ATTEMPTS;
-  if ("error" in attempt) {
-    const next = isLast ? "It will not be tried again" : "It will be tried again";
-    report(`Channel "${delivery.channel}" did not take a question: ${messageOf(attempt.error)} ${next}.`);
-  }
-  const record = (tx: Transaction) => {
-    const { outbox, refs } = tx.work;
-    const stored = outbox.find((d) => refKey(d) === refKey(delivery) && d.type === delivery.type);
-    if (!stored) return;
-    if ("error" in attempt && !isLast) {
-      const { retryAfterMs } = Object(attempt.error) as { retryAfterMs?: unknown };
-      const backoff = Math.min(500 * 2 ** delivery.attempts, LONGEST_WAIT_MS);
-      stored.dueAt = tx.now + Math.max(backoff, Number.isFinite(retryAfterMs) ? Number(retryAfterMs) : 0);
-      return;
+  constructor(private readonly session: RunSession) {}
+
+  async deliver(delivery: Delivery): Promise<void> {
+    const { session } = this;
+    const controller = new AbortController();
+    const endJob = session.startJob(randomId(), { handOver() {}, abandon: () => controller.abort() });
+    const timer = setTimeout(() => controller.abort(), ATTEMPT_MS);
+    const attempt = await this.#send(delivery, controller.signal).then(
+      (ref) => ({ delivery, ref }),
+      (error: unknown) => this.#onFailure(delivery, error),
+    );
+    clearTimeout(timer);
+
+    this.#unrecorded.add(attempt);
+    const recordAll = (tx: Transaction) => {
+      const attempts = [...this.#unrecorded];
+      record(tx, attempts);
+      return attempts;
+    };
+    try {
+      const recorded = await session.persist(recordAll, () => session.isOpen);
+      for (const done of recorded ?? []) this.#unrecorded.delete(done);
+    } catch (error) {
+      session.report(error, "store");
+    } finally {
+      this.#unrecorded.delete(attempt);
+      endJob();
     }
-    outbox.splice(outbox.indexOf(stored), 1);
-    if (delivery.type === "closed") delete refs[refKey(delivery)];
-    else if ("ref" in attempt && attempt.ref !== undefined) refs[refKey(delivery)] = attempt.ref;
-  };
-  await session.persist(record, () => session.isOpen).finally(release);
+  }
+
+  async #send(delivery: Delivery, signal: AbortSignal): Promise<Json | undefined> {
+    const { key, ledger, work } = this.session.log;
+    const channel = this.session.runtime.channels?.find(({ name }) => name === delivery.channel);
+    if (!channel) throw new Error("This server has no channel of that name.");
+    const { id } = delivery.question;
+    const event: ChannelEvent = {
+      id: `${id}_${delivery.type}`,
+      type: delivery.type,
+      ...key,
+      question: ledger.questions.get(id)?.question ?? (delivery.question as Question),
+      ref: work.refs[refKey(delivery)],
+    };
+    const tooSlow = new Promise<never>((_, reject) =>
+      signal.addEventListener("abort", () => reject(new Error("It gave no answer in time."))),
+    );
+    return toJson(await Promise.race([channel.deliver(event, { signal }), tooSlow]));
+  }
+
+  #onFailure(delivery: Delivery, cause: unknown): Attempt {
+    const { retryable, retryAfterMs } = Object(cause) as Record<string, unknown>;
+    const isGivenUp = retryable === false || delivery.attempts >= MOST_ATTEMPTS;
+    const next = isGivenUp ? "It will not be tried again" : "It will be tried again";
+    const message = `Channel "${delivery.channel}" did not take a question: ${messageOf(cause)} ${next}.`;
+    this.session.report(
+      new AskbackError("delivery_failed", message, { cause, retryable: !isGivenUp }),
+      "delivery",
+    );
+    if (isGivenUp) return { delivery };
+
+    const backoff = Math.min(500 * 2 ** delivery.attempts, LONGEST_WAIT_MS);
+    const asked = Number.isFinite(retryAfterMs) ? Number(retryAfterMs) : 0;
+    return { delivery, retryInMs: Math.max(Math.round(backoff * this.#jitter), asked) };
+  }
 }
 
-async function send(session: Session, delivery: Delivery, signal: AbortSignal): Promise<Json | undefined> {
-  const { key, ledger, work } = session.log;
-  const channel = session.runtime.channels?.find(({ name }) => name === delivery.channel);
-  if (!channel) throw new Error("This server has no channel of that name.");
-  const { id } = delivery.question;
-  const event: ChannelEvent = {
-    id: `${id}_${delivery.type}`,
-    type: delivery.type,
-    ...key,
-    question: ledger.questions.get(id)?.question ?? delivery.question,
-    ref: work.refs[refKey(delivery)],
-  };
-  const tooSlow = new Promise<never>((_, reject) =>
-    signal.addEventListener("abort", () => reject(new Error("It gave no answer in time."))),
-  );
-  return toJson(await Promise.race([channel.deliver(event, { signal }), tooSlow]));
+function record({ work, now }: Transaction, attempts: Attempt[]): void {
+  const nameOf = (delivery: Delivery) => `${refKey(delivery)}:${delivery.type}`;
+  const byName = new Map(attempts.map((attempt) => [nameOf(attempt.delivery), attempt]));
+  const remaining: Delivery[] = [];
+  for (const stored of work.outbox) {
+    const attempt = byName.get(nameOf(stored));
+    if (!attempt) remaining.push(stored);
+    else if ("retryInMs" in attempt) remaining.push({ ...stored, dueAt: now + attempt.retryInMs });
+    else if (stored.type === "closed") delete work.refs[refKey(stored)];
+    else if (attempt.ref !== undefined) work.refs[refKey(stored)] = attempt.ref;
+  }
+  work.outbox = remaining;
 }

@@ -1,7 +1,7 @@
 import { createView, optional } from "../client/view";
 import { AskbackError } from "../errors";
 import { randomId } from "../id";
-import { toJson } from "../json";
+import { isRecord, toJson } from "../json";
 import * as verbs from "../log/verbs";
 import { viewerOf } from "../protocol/access";
 import { emptyState } from "../protocol/reducer";
@@ -137,7 +137,10 @@ export function createLocalChat(options: LocalOptions): LocalChat {
       await use((session) => session.sync());
       return view.until(({ activeRun }) => !activeRun?.working);
     },
-    answer: (id, value) => use((session) => decideQuestion(session, user, id, { verb: "answer", value })),
+    answer: (id, value) =>
+      use((session) =>
+        decideQuestion(session, user, id, { verb: "answer", value, timeZone: zoneFor(value) }),
+      ),
     decline: (id, feedback) =>
       use((session) => decideQuestion(session, user, id, { verb: "decline", feedback })),
     extend: (id) => use((session) => decideQuestion(session, user, id, { verb: "extend" })),
@@ -156,4 +159,9 @@ export function createLocalChat(options: LocalOptions): LocalChat {
     },
   };
   return chat;
+}
+
+/** A form's times were typed on this device. Any other answer is spared the look-up. */
+function zoneFor(answer: unknown): string | undefined {
+  return isRecord(answer) ? Intl.DateTimeFormat().resolvedOptions().timeZone : undefined;
 }

@@ -1,41 +1,42 @@
-import { report } from "../errors";
+import type { ErrorContext } from "../errors";
+import { callOnce } from "../functions";
 import { randomId } from "../id";
-import { ChatLog, isStoreError, type ChangeListener } from "../log/chat-log";
-import { settleOverdue } from "../log/questions";
+import { ChatLog, isPassingStoreError, type ChangeListener } from "../log/chat-log";
+import { enqueueDeliveries, eraseDeliveries, leaveDeliveries, nextDeliveries } from "../log/outbox";
+import { settleOverdue } from "../log/overdue";
 import { RUN_LEASE } from "../log/records";
 import type { Transaction } from "../log/transaction";
-import { earliest, needsOwner, nextDeliveries } from "../log/write";
+import { earliest, needsOwner } from "../log/write";
 import type { ChatKey } from "../protocol/types";
-import { Execution } from "../run/execution";
+import { execute } from "../run/execute";
+import type { Claim } from "../run/execution";
+import { claimableAt } from "../run/pass-over";
 import type { Runtime } from "../run/runtime";
+import type { Job, RunSession } from "../run/session";
 import { alarm, sleep } from "../timers";
-import { claimDeliveries, deliver, enqueueDeliveries } from "./deliveries";
-
-/** Something in this process that holds a lease, or must finish before the process may go. */
-export interface Holder {
-  /** Asked to finish soon. */
-  handOver(): void;
-  /** Out of time. */
-  abandon(): void;
-}
+import { claimDeliveries, Deliverer } from "./deliveries";
+import { Leases } from "./leases";
 
 const RETRY_MS = 1000;
 
 /**
- * One chat while this process has a use for it: it makes the appends one at a time, keeps its leases, and takes
- * up whatever the log says is due. With its last use it goes, and nothing of the chat stays in memory.
+ * One chat while this process has a use for it: it makes the appends one at a time, and takes up whatever the log
+ * says is due. With its last use it goes, and nothing of the chat stays in memory.
  */
-export class Session {
+export class Session implements RunSession {
   readonly log: ChatLog;
-  readonly #listeners = new Set<ChangeListener>();
-  readonly #waits = new Set<() => void>();
-  readonly #holders = new Map<string, Holder>();
+  readonly #leases: Leases;
+  readonly #deliverer = new Deliverer(this);
+  readonly #subscribers = new Set<ChangeListener>();
+  /** One check for each call of `until` that still waits. */
+  readonly #checks = new Set<() => void>();
   readonly #unwatch: () => void;
   #queue: Promise<unknown> = Promise.resolve();
-  #uses = 0;
+  #useCount = 0;
   #phase: "open" | "closing" | "gone" = "open";
-  #syncQueued = false;
-  #notBefore = 0;
+  #isSyncQueued = false;
+  /** When to try a store that is down again. */
+  #retryAt: number | null = null;
   #alarm: { at: number; stop(): void } | undefined;
 
   constructor(
@@ -43,7 +44,10 @@ export class Session {
     key: ChatKey,
     private readonly onGone: () => void,
   ) {
-    this.log = new ChatLog(runtime.store, key, runtime.agents[0]?.name ?? "", (events) => this.#tell(events));
+    this.#leases = new Leases(runtime.limits.leaseMs);
+    this.log = new ChatLog(runtime.store, key, runtime.agents[0]?.name ?? "", (events) =>
+      this.#notify(events),
+    );
     this.#unwatch = runtime.store.watch(key, (rev) => this.#syncSoon(rev));
   }
 
@@ -57,57 +61,54 @@ export class Session {
 
   /** Keeps the session in memory until the returned function is called. */
   use(): () => void {
-    let counted = 1;
-    this.#uses += counted;
-    return () => {
-      this.#uses -= counted;
-      counted = 0;
-      if (!this.#uses) this.dispose();
-    };
+    this.#useCount++;
+    return callOnce(() => {
+      this.#useCount--;
+      if (this.#useCount === 0) this.dispose();
+    });
   }
 
-  /** While it is held, leases in this holder's name are renewed, and never counted as lapsed here. */
-  hold(id: string, holder: Holder): () => void {
+  startJob(id: string, job: Job): () => void {
     const release = this.use();
-    this.#holders.set(id, holder);
-    return () => {
-      if (!this.#holders.delete(id)) return;
-      // Not the listeners: one may let go while it hears of an append that the others have yet to hear of.
-      for (const check of [...this.#waits]) check();
-      this.#arm();
+    this.#leases.jobs.set(id, job);
+    return callOnce(() => {
+      this.#leases.jobs.delete(id);
+      // Not the subscribers: a job may end while it hears of an append that the others have yet to hear of.
+      for (const check of [...this.#checks]) check();
+      this.#setAlarm();
       release();
-    };
+    });
   }
 
-  /** Called after every change to the log, and when the session goes. */
   listen(listener: ChangeListener): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    this.#subscribers.add(listener);
+    return () => void this.#subscribers.delete(listener);
   }
 
-  /** Waits on the log and the holders. Also resolves when the session goes. */
-  until(done: () => unknown): Promise<void> {
+  until(isDone: () => boolean): Promise<void> {
     return new Promise((resolve) => {
       const check = () => {
-        if (this.#phase !== "gone" && !done()) return;
-        this.#waits.delete(check);
+        if (!this.isGone && !isDone()) return;
+        this.#checks.delete(check);
         resolve();
       };
-      this.#waits.add(check);
+      this.#checks.add(check);
       check();
     });
   }
 
   /** Whether this process has anything under way for the chat but waiting for a person. */
   get isAtWork(): boolean {
-    return [...this.#holders.keys()].some((id) => !this.log.ledger.questions.has(id) && !this.#isResting(id));
+    const { ledger, work, state } = this.log;
+    const suspendedRun = state.activeRun?.working ? undefined : work.leases[RUN_LEASE]?.holder;
+    return [...this.#leases.jobs.keys()].some((id) => id !== suspendedRun && !ledger.questions.has(id));
   }
 
+  /** Resolves when this process is no longer at work on the chat. */
   rested(): Promise<void> {
     return this.until(() => !this.isAtWork);
   }
 
-  /** For a person's verb: reads first, since "nothing to do" on an old copy would go unchecked. */
   act<T>(decide: (tx: Transaction) => T): Promise<T> {
     return this.#enqueue(async () => {
       await this.log.read();
@@ -120,17 +121,13 @@ export class Session {
     return this.act(() => {});
   }
 
-  /**
-   * For work in the background, which has no caller to tell: outlasts a store that is down, for as long as
-   * `keepTrying` says. A write that failed may have been stored, so `decide` must look before it adds.
-   */
   async persist<T>(decide: (tx: Transaction) => T, keepTrying = () => true): Promise<T | undefined> {
-    for (let attempt = 0; this.#phase !== "gone"; attempt++) {
+    for (let attempt = 0; !this.isGone; attempt++) {
       try {
         return await this.#enqueue(() => this.#commit(decide));
       } catch (error) {
-        if (!isStoreError(error)) throw error;
-        if (!attempt) report(error);
+        if (!isPassingStoreError(error)) throw error;
+        if (attempt === 0) this.report(error, "store");
         if (!keepTrying()) break;
         await sleep(Math.min(50 * 2 ** attempt, RETRY_MS));
       }
@@ -138,50 +135,55 @@ export class Session {
     return undefined;
   }
 
+  report(error: unknown, source: ErrorContext["source"]): void {
+    const { key, ledger } = this.log;
+    const runId = source === "delivery" ? undefined : ledger.run?.runId;
+    this.runtime.report(error, { source, chatId: key.chatId, userId: key.userId || undefined, runId });
+  }
+
   /** Starts nothing new, and resolves when what is under way has been handed over. */
   async handOver(): Promise<void> {
-    if (this.#phase === "open") this.#phase = "closing";
+    const { jobs } = this.#leases;
+    if (this.isOpen) this.#phase = "closing";
     await this.#queue;
-    for (const holder of [...this.#holders.values()]) holder.handOver();
-    await this.until(() => !this.#holders.size);
+    for (const job of [...jobs.values()]) job.handOver();
+    await this.until(() => jobs.size === 0);
     await this.#queue;
   }
 
   dispose(): void {
-    if (this.#phase === "gone") return;
+    if (this.isGone) return;
     this.#phase = "gone";
     this.#alarm?.stop();
     this.#unwatch();
     this.onGone();
-    for (const holder of [...this.#holders.values()]) holder.abandon();
-    this.#tell([]);
+    for (const job of [...this.#leases.jobs.values()]) job.abandon();
+    this.#notify([]);
   }
 
-  #tell(events: Parameters<ChangeListener>[0]): void {
-    for (const listener of [...this.#listeners]) listener(events);
-    for (const check of [...this.#waits]) check();
-  }
-
-  #isResting(holder: string): boolean {
-    return this.log.work.leases[RUN_LEASE]?.holder === holder && !this.log.state.activeRun?.working;
+  #notify(events: Parameters<ChangeListener>[0]): void {
+    for (const subscriber of [...this.#subscribers]) subscriber(events);
+    for (const check of [...this.#checks]) check();
   }
 
   #enqueue<T>(task: () => Promise<T>): Promise<T> {
     const release = this.use();
     const result = this.#queue.then(task).finally(() => {
-      this.#arm();
+      this.#setAlarm();
       release();
     });
     this.#queue = result.catch(() => {});
     return result;
   }
 
+  /** Decides again, on what the other writer stored, for as long as another writer comes first. */
   async #commit<T>(decide: (tx: Transaction) => T): Promise<T> {
+    const settling = { isOwnLease: this.#leases.isOwn, attempts: this.runtime.limits.attempts };
     if (this.log.stale) await this.log.read();
     for (;;) {
-      const tx = this.log.begin();
-      // An append of its own, so that the verb then decides on a ledger that holds it.
-      if (settleOverdue(tx, (holder) => this.#holders.has(holder))) {
+      const tx = this.log.begin(this.runtime.now());
+      // An append of its own, so that the verb then decides on a ledger that has it.
+      if (settleOverdue(tx, settling)) {
         await this.#append(tx);
         continue;
       }
@@ -192,47 +194,54 @@ export class Session {
 
   /** Claims in the same append whatever the chat needs done, so that no crash can fall between the two. */
   async #append(tx: Transaction): Promise<boolean> {
-    const { agents, channels, limits } = this.runtime;
-    const until = tx.now + limits.leaseMs;
-    const owner = this.isOpen && agents.length && needsOwner(tx.state, tx.work) ? randomId() : undefined;
-    if (owner) tx.work.leases[RUN_LEASE] = { holder: owner, until };
+    const { channels } = this.runtime;
+    const claim = this.#claimableAt(tx) <= tx.now ? this.#claimRun(tx) : undefined;
     if (channels) enqueueDeliveries(tx, channels);
+    else leaveDeliveries(tx);
+    if (tx.erase) eraseDeliveries(tx);
     const deliveries = channels && this.isOpen ? claimDeliveries(tx) : [];
 
-    const changed = tx.events.length || JSON.stringify(tx.work) !== JSON.stringify(this.log.work);
-    if (!changed && this.#renewAt() > tx.now) return true;
-    for (const lease of Object.values(tx.work.leases)) {
-      if (this.#holders.has(lease.holder)) lease.until = until;
-    }
+    const hasChanged = tx.events.length > 0 || JSON.stringify(tx.work) !== JSON.stringify(this.log.work);
+    if (!hasChanged && this.#leases.nextRenewalAt(this.log.work) > tx.now) return true;
+    this.#leases.renew(tx.work, tx.now);
     if (!(await this.log.append(tx))) return false;
 
     const { run } = this.log.ledger;
-    if (owner && run && this.#phase !== "gone") new Execution(this, run, owner).start();
-    for (const delivery of deliveries) void deliver(this, delivery);
+    if (claim && run && !this.isGone) execute(this, run, claim);
+    for (const delivery of deliveries) void this.#deliverer.deliver(delivery);
     return true;
   }
 
-  #renewAt(): number {
-    const held = Object.values(this.log.work.leases).filter(({ holder }) => this.#holders.has(holder));
-    return earliest(held.map(({ until }) => until)) - (this.runtime.limits.leaseMs * 2) / 3;
+  /** When this process may take the run up. `Infinity` when there is none for it to take. */
+  #claimableAt({ state, work }: Pick<Transaction, "state" | "work">): number {
+    const { agents, hostId } = this.runtime;
+    const isWanted = this.isOpen && agents.length > 0 && needsOwner(state, work);
+    return isWanted ? claimableAt(work.passedOver, hostId) : Infinity;
   }
 
-  #dueAt(): number {
+  #claimRun({ work, now }: Transaction): Claim {
+    const claim = { holder: randomId(), passedOver: work.passedOver };
+    work.leases[RUN_LEASE] = { holder: claim.holder, until: this.#leases.endFrom(now) };
+    delete work.passedOver;
+    return claim;
+  }
+
+  #nextDueAt(): number {
+    if (this.#retryAt !== null) return this.#retryAt;
     const { state, work } = this.log;
-    const others = Object.values(work.leases).filter(({ holder }) => !this.#holders.has(holder));
-    const due = earliest([
-      this.#renewAt(),
-      this.#notBefore || null,
+    const deliveries = this.runtime.channels && this.isOpen ? nextDeliveries(work) : [];
+    return earliest([
+      this.#leases.nextRenewalAt(work),
+      this.#leases.nextLapseAt(work),
+      work.passedOver ? this.#claimableAt(this.log) : null,
       ...state.pending.map(({ expiresAt }) => expiresAt),
-      ...others.map(({ until }) => until),
-      ...(this.runtime.channels && this.isOpen ? nextDeliveries(work).map(({ dueAt }) => dueAt) : []),
+      ...deliveries.map(({ dueAt }) => dueAt),
     ]);
-    return Math.max(due, this.#notBefore);
   }
 
-  #arm(): void {
-    if (this.#phase === "gone") return;
-    const at = this.#dueAt();
+  #setAlarm(): void {
+    if (this.isGone) return;
+    const at = this.#nextDueAt();
     // A later time is found when the alarm rings. No time at all must stop it, or a script could not exit.
     if (this.#alarm && at >= this.#alarm.at && at !== Infinity) return;
     this.#alarm?.stop();
@@ -240,24 +249,25 @@ export class Session {
       this.#alarm = undefined;
       this.#syncSoon();
     };
-    this.#alarm = at === Infinity ? undefined : { at, stop: alarm(() => at - Date.now(), ring) };
+    this.#alarm = at === Infinity ? undefined : { at, stop: alarm(() => at - this.runtime.now(), ring) };
   }
 
+  /** `rev` is the revision that the store told of, where it knows it. */
   #syncSoon(rev?: number): void {
-    if (this.#phase === "gone" || (rev !== undefined && rev <= this.log.head.rev)) return;
-    if (rev === undefined && this.#syncQueued) return;
-    if (rev === undefined) this.#syncQueued = true;
+    // A store may tell of this session's own write before that write has resolved, so this is asked twice.
+    const isNeedless = () => this.isGone || (rev !== undefined && rev <= this.log.head.rev);
+    if (isNeedless() || (rev === undefined && this.#isSyncQueued)) return;
+    if (rev === undefined) this.#isSyncQueued = true;
     void this.#enqueue(async () => {
-      if (rev === undefined) this.#syncQueued = false;
-      // A store may tell of this session's own write before that write has resolved.
-      if (this.#phase === "gone" || (rev !== undefined && rev <= this.log.head.rev)) return;
+      if (rev === undefined) this.#isSyncQueued = false;
+      if (isNeedless()) return;
       try {
         await this.log.read();
         await this.#commit(() => {});
-        this.#notBefore = 0;
+        this.#retryAt = null;
       } catch (error) {
-        if (!this.#notBefore) report(error);
-        this.#notBefore = Date.now() + RETRY_MS;
+        if (this.#retryAt === null) this.report(error, "store");
+        this.#retryAt = this.runtime.now() + RETRY_MS;
       }
     });
   }

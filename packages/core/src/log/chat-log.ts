@@ -1,4 +1,5 @@
 import { AskbackError, messageOf } from "../errors";
+import { isRecord } from "../json";
 import type { Positioned, PublicEvent } from "../protocol/events";
 import { emptyState, reduce } from "../protocol/reducer";
 import type { ChatKey, ChatState } from "../protocol/types";
@@ -10,17 +11,18 @@ import { toWrite } from "./write";
 
 export type ChangeListener = (events: Positioned<PublicEvent>[]) => void;
 
-export const isStoreError = (error: unknown) =>
-  error instanceof AskbackError && error.code === "store_failed";
+/** A fault of the store that may pass, so that trying again makes sense. */
+export const isPassingStoreError = (error: unknown) =>
+  error instanceof AskbackError && error.code === "store_failed" && error.retryable;
 
 export async function fromStore<T>(call: () => Promise<T>): Promise<T> {
   try {
     return await call();
   } catch (cause) {
-    throw new AskbackError("store_failed", `The store failed: ${messageOf(cause)}`, {
-      cause,
-      retryable: true,
-    });
+    // A RangeError means that the data is too large or too deep to be written as JSON.
+    const isPermanent = cause instanceof RangeError || (isRecord(cause) && cause.permanent === true);
+    const message = `The store failed: ${messageOf(cause)}`;
+    throw new AskbackError("store_failed", message, { cause, retryable: !isPermanent });
   }
 }
 
@@ -42,8 +44,8 @@ export class ChatLog {
     this.state = emptyState(key.chatId, firstAgent);
   }
 
-  begin(): Transaction {
-    return new Transaction(this.key, this.head, this.state, this.ledger);
+  begin(now: number): Transaction {
+    return new Transaction(this.key, this.head, this.state, this.ledger, now);
   }
 
   async read(): Promise<void> {

@@ -2,7 +2,7 @@ import type { Positioned } from "../protocol/events";
 import type { RunResult, Usage } from "../protocol/types";
 import { transition, type QuestionChange } from "../question/state";
 import type { Question } from "../question/types";
-import type { LogEvent, QuestionOrigin, RunRequest, StepChange } from "./records";
+import type { Caveat, LogEvent, QuestionOrigin, RunRequest, StepChange } from "./records";
 
 export interface Step extends StepChange {
   firstSeq: number;
@@ -10,8 +10,11 @@ export interface Step extends StepChange {
 }
 
 export interface BudgetRecord {
+  /** Since the last checkpoint. */
   calls: number;
   activeMs: number;
+  /** What was spent before that. */
+  earlier: { calls: number; activeMs: number };
   /** Rises each time that the counters are reset. */
   round: number;
   /** The id of its pending checkpoint. */
@@ -20,7 +23,10 @@ export interface BudgetRecord {
 
 export interface QuestionRecord {
   question: Question;
+  /** The question as it was first asked, which is what a replay compares. */
+  asked: Question;
   origin: QuestionOrigin;
+  openedSeq: number;
   closedSeq?: number;
 }
 
@@ -29,23 +35,28 @@ export interface Run extends RunRequest {
   steps: Map<string, Step>;
   budgets: Map<string, BudgetRecord>;
   questions: QuestionRecord[];
+  caveats: Caveat[];
   usage: Usage;
   /** Where it started, or was last retried. */
   startSeq: number;
   /** Where its person last wrote. */
   messageSeq: number;
+  /** Where it last started, finished a step or had a question close. */
+  progressSeq: number;
   /** A checkpoint was refused, so the run is to end. */
   stopped?: boolean;
   result?: RunResult;
 }
 
 export function budgetOf(run: Run, path: string): BudgetRecord {
-  let budget = run.budgets.get(path);
-  if (!budget) run.budgets.set(path, (budget = { calls: 0, activeMs: 0, round: 0 }));
+  const known = run.budgets.get(path);
+  if (known) return known;
+  const budget = { calls: 0, activeMs: 0, earlier: { calls: 0, activeMs: 0 }, round: 0 };
+  run.budgets.set(path, budget);
   return budget;
 }
 
-/** The server's own fold of the log: what resuming needs and a browser never gets. It changes in place. */
+/** The server's own fold of the log: what a replay needs and a browser never gets. It changes in place. */
 export class Ledger {
   agent = "";
   title = "";
@@ -55,6 +66,13 @@ export class Ledger {
   queue: RunRequest[] = [];
   readonly questions = new Map<string, QuestionRecord>();
   readonly messageIds = new Set<string>();
+  readonly runIds = new Set<string>();
+
+  /** The latest question that this run asked at this path. */
+  questionAt(run: Run, path: string): QuestionRecord | undefined {
+    const id = run.steps.get(path)?.questions?.at(-1);
+    return id === undefined ? undefined : this.questions.get(id);
+  }
 
   apply(event: Positioned<LogEvent>): void {
     const { run } = this;
@@ -68,20 +86,24 @@ export class Ledger {
       case "drop":
         this.queue = this.queue.filter(({ messageId }) => messageId !== event.id);
         break;
-      case "opened":
-        this.questions.set(event.question.id, { question: event.question, origin: { timeoutMs: null } });
+      case "opened": {
+        const { question, seq } = event;
+        const record = { question, asked: question, origin: { timeoutMs: null }, openedSeq: seq };
+        this.questions.set(question.id, record);
         break;
+      }
       case "_origin":
-        this.#place(event.id, event.origin);
+        this.#setOrigin(event.id, event.origin);
         break;
       case "changed":
-        this.#change(event.id, event.change, event.seq);
+        this.#changeQuestion(event.id, event.change, event.seq);
         break;
       case "_request":
         this.queue.push(event.request);
+        this.runIds.add(event.request.runId);
         break;
       case "started":
-        this.#start(event.runId, event.seq);
+        this.#startRun(event.runId, event.seq);
         break;
       case "ended":
         if (run) run.result = event.result;
@@ -90,13 +112,11 @@ export class Ledger {
       case "agent":
         this.agent = event.name;
         break;
+      case "_title":
+        this.title = event.title;
+        break;
       case "_step":
-        run?.steps.set(event.path, {
-          firstSeq: event.seq,
-          ...run.steps.get(event.path),
-          ...event.change,
-          ...(event.change.outcome && { outcomeSeq: event.seq }),
-        });
+        if (run) changeStep(run, event.path, event.change, event.seq);
         break;
       case "_forget":
         run?.steps.delete(event.path);
@@ -112,12 +132,7 @@ export class Ledger {
         };
         break;
       case "erased":
-        this.agent = this.title = "";
-        this.runs = [];
-        this.queue = [];
-        this.run = undefined;
-        this.questions.clear();
-        this.messageIds.clear();
+        this.#erase();
         break;
       case "text":
       case "patch":
@@ -128,7 +143,18 @@ export class Ledger {
     }
   }
 
-  #start(runId: string, seq: number): void {
+  #erase(): void {
+    this.agent = "";
+    this.title = "";
+    this.runs = [];
+    this.queue = [];
+    this.run = undefined;
+    this.questions.clear();
+    this.messageIds.clear();
+    this.runIds.clear();
+  }
+
+  #startRun(runId: string, seq: number): void {
     const request = this.queue.find((queued) => queued.runId === runId);
     if (request) {
       this.queue = this.queue.filter((queued) => queued !== request);
@@ -137,19 +163,21 @@ export class Ledger {
         steps: new Map(),
         budgets: new Map(),
         questions: [],
+        caveats: [],
         usage: { inputTokens: 0, outputTokens: 0 },
         startSeq: seq,
         messageSeq: seq,
+        progressSeq: seq,
         // Last, since V8 is many times slower at adding to an object that began as a copy.
         ...request,
       });
     }
     // With no request, this is a retry of the last run.
     this.run = this.runs.at(-1);
-    if (this.run) Object.assign(this.run, { startSeq: seq, result: undefined });
+    if (this.run) Object.assign(this.run, { startSeq: seq, progressSeq: seq, result: undefined });
   }
 
-  #place(id: string, origin: QuestionOrigin): void {
+  #setOrigin(id: string, origin: QuestionOrigin): void {
     const record = this.questions.get(id);
     if (!record) return;
     record.origin = origin;
@@ -158,22 +186,43 @@ export class Ledger {
     if (origin.budget !== undefined) budgetOf(this.run, origin.budget).checkpoint = id;
   }
 
-  #change(id: string, change: QuestionChange, seq: number): void {
+  #changeQuestion(id: string, change: QuestionChange, seq: number): void {
     const record = this.questions.get(id);
     if (!record) return;
     record.question = transition(record.question, change);
-    if (!("status" in change)) return;
+    if (record.question.status === "pending") return;
     record.closedSeq = seq;
-    if (!this.run || record.origin.budget === undefined) return;
-
-    const budget = budgetOf(this.run, record.origin.budget);
-    delete budget.checkpoint;
-    if (change.status === "answered" || change.status === "superseded") {
-      Object.assign(budget, { calls: 0, activeMs: 0, round: budget.round + 1 });
-    } else if (change.status !== "cancelled") this.run.stopped = true;
+    if (!this.run || record.origin.runId !== this.run.runId) return;
+    this.run.progressSeq = seq;
+    if (record.origin.budget !== undefined) closeCheckpoint(this.run, record.origin.budget, record.question);
   }
 }
 
-/** Counts by code point, so that no character is cut in two. */
-export const titleOf = (text: string) =>
-  Array.from(text.trim().slice(0, 400).replace(/\s+/g, " ")).slice(0, 80).join("");
+function changeStep(run: Run, path: string, change: StepChange, seq: number): void {
+  const step: Step = { firstSeq: seq, ...run.steps.get(path), ...change };
+  run.steps.set(path, step);
+  if (change.caveat) run.caveats.push(change.caveat);
+  if (!change.outcome) return;
+  step.outcomeSeq = seq;
+  run.progressSeq = seq;
+}
+
+function closeCheckpoint(run: Run, path: string, { status }: Question): void {
+  const budget = budgetOf(run, path);
+  delete budget.checkpoint;
+  if (status === "declined" || status === "timed_out") run.stopped = true;
+  if (status !== "answered" && status !== "superseded") return;
+  budget.earlier.calls += budget.calls;
+  budget.earlier.activeMs += budget.activeMs;
+  budget.calls = 0;
+  budget.activeMs = 0;
+  budget.round++;
+}
+
+const TITLE_LENGTH = 80;
+
+export function titleOf(text: string): string {
+  const start = text.trim().slice(0, TITLE_LENGTH * 5);
+  // By code point, so that no character is cut in two.
+  return Array.from(start.replace(/\s+/g, " ")).slice(0, TITLE_LENGTH).join("");
+}

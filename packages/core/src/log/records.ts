@@ -19,13 +19,26 @@ export interface RunRequest {
   unattended?: "given" | "inferred";
 }
 
-/** `paths` are the failed steps that the error came through, which a retry runs again. */
-export type Outcome = { value?: Json } | { error: RunError & { paths?: string[] } };
+/** How a step ended. */
+export type Outcome =
+  /** `told` is what the model gets in place of the value. */
+  | { value?: Json; told?: string }
+  /** `paths` are the failed steps that the error came through, which a retry runs again. */
+  | { error: RunError & { paths?: string[] } };
+
+/** A warning about a text, which goes along with that text to whichever agent gets it next. */
+export interface Caveat {
+  about: string;
+  warning: string;
+}
 
 /** What is known of one place in a run. Each `step` record is merged into it. */
 export interface StepChange {
   /** What a workflow did here, so that a changed workflow is noticed. */
   kind?: string;
+  /** For a step that runs an agent: what the history calls its work. */
+  label?: string;
+  caveat?: Caveat;
   /** The checkpoints that held it, oldest first. */
   heldBy?: string[];
   /** It has been counted against the budgets. */
@@ -55,7 +68,8 @@ export type PrivateRecord =
   | { type: "_forget"; path: string }
   | { type: "_origin"; id: string; origin: QuestionOrigin }
   | { type: "_budget"; path: string; change: { calls?: number; activeMs?: number } }
-  | { type: "_usage"; usage: Usage };
+  | { type: "_usage"; usage: Usage }
+  | { type: "_title"; title: string };
 
 export type LogEvent = PublicEvent | PrivateRecord;
 
@@ -65,18 +79,36 @@ export const isPublic = (event: Positioned<LogEvent>): event is Positioned<Publi
 export interface Delivery {
   channel: string;
   type: "opened" | "closed";
-  question: Question;
+  /** Only its id, since the ledger has the rest. Once the chat is erased, the question without its content. */
+  question: Pick<Question, "id"> | Question;
   attempts: number;
   dueAt: number;
+}
+
+/** Says that a process takes care of something, until a time that it keeps moving. */
+export interface Lease {
+  holder: string;
+  until: number;
+}
+
+/** The run needs an agent or a tool that these hosts lack, so they leave it to another. */
+export interface PassedOver {
+  since: number;
+  hosts: string[];
 }
 
 /** Kept beside the log, so that renewing a lease for days adds nothing to it. */
 export interface Work {
   /** Keyed by `RUN_LEASE`, or by the id of a question that needs its process. */
-  leases: Record<string, { holder: string; until: number }>;
+  leases: Record<string, Lease>;
   outbox: Delivery[];
   /** What a channel returned for an opened question, until it has been told of the close. */
   refs: Record<string, Json>;
+  /** From this position on, questions opened or closed in a process that does not know the server's channels. */
+  untoldFrom?: number;
+  passedOver?: PassedOver;
+  /** How often the run's process has died since the run last made progress, at the position `at`. */
+  deaths?: { at: number; count: number };
 }
 
 export const RUN_LEASE = "run";

@@ -8,7 +8,6 @@ import { isPublic, parseWork, type LogEvent, type StepChange, type Work } from "
 
 /** One append in the making. `state` and `work` follow each change; `ledger` is as it was before it. */
 export class Transaction {
-  readonly now = Date.now();
   readonly events: Positioned<LogEvent>[] = [];
   readonly work: Work;
   state: ChatState;
@@ -19,6 +18,7 @@ export class Transaction {
     readonly head: Head,
     state: ChatState,
     readonly ledger: Ledger,
+    readonly now: number,
   ) {
     this.state = state;
     this.work = parseWork(head.work);
@@ -41,7 +41,7 @@ export class Transaction {
   /** Adds the item at the end, in place of any with its id. */
   show(item: Exclude<Item, QuestionItem>): void {
     if (this.item(item.id)) this.emit({ type: "drop", id: item.id });
-    this.emit({ type: "item", item });
+    this.emit({ type: "item", item: withoutUndefined(item) });
   }
 
   patch(id: string, patch: ItemPatch): void {
@@ -56,4 +56,9 @@ export class Transaction {
   wake(): void {
     if (this.state.activeRun?.working === false) this.emit({ type: "run", change: { working: true } });
   }
+}
+
+/** So that an item is the same here as in a process that reads it from the store. */
+function withoutUndefined<T extends object>(item: T): T {
+  return Object.fromEntries(Object.entries(item).filter(([, value]) => value !== undefined)) as T;
 }

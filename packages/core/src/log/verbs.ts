@@ -7,6 +7,7 @@ import { findQuestion } from "../protocol/reducer";
 import type { User } from "../protocol/types";
 import type { AnswerResult, Issue, Question } from "../question/types";
 import { checkAnswer } from "../question/validate";
+import { titleOf } from "./ledger";
 import { closeQuestion, extendQuestion } from "./questions";
 import type { RunRequest } from "./records";
 import { endRun, startRun } from "./runs";
@@ -29,8 +30,9 @@ export function send(
 ): void {
   const { id, text, page, supersedes, canAsk, unattended } = message;
   if (tx.ledger.messageIds.has(id)) return;
-  if (tx.item(id))
+  if (tx.item(id) || isReservedId(tx, id)) {
     throw new AskbackError("bad_request", "That message id belongs to another item. Use a new id.");
+  }
   const item = { type: "message", id, role: "user", text, at: tx.now } as const;
 
   const superseded = tx.state.pending.filter(
@@ -72,9 +74,15 @@ export function send(
   if (!run) startRun(tx, queue[0] ?? request);
 }
 
+/** A run's own items have ids that start with the run's, also those that are yet to come. */
+function isReservedId({ ledger }: Transaction, id: string): boolean {
+  const separator = id.search(/[/:]/);
+  return separator > 0 && ledger.runIds.has(id.slice(0, separator));
+}
+
 export type Decision =
   /** `issues` are those of an edited input, found beforehand because a tool's schema may be async. */
-  | { verb: "answer"; value: unknown; issues?: Issue[] }
+  | { verb: "answer"; value: unknown; timeZone?: string; issues?: Issue[] }
   | { verb: "decline"; feedback?: string }
   | { verb: "extend" };
 
@@ -90,13 +98,14 @@ export function decide(tx: Transaction, user: User, id: string, decision: Decisi
   else if (decision.verb === "decline") {
     closeQuestion(tx, id, { status: "declined", feedback: decision.feedback?.trim() || undefined, closedBy });
   } else {
-    const checked = checkAnswer(question, decision.value);
+    const checked = checkAnswer(question, decision.value, { timeZone: decision.timeZone });
     if (!checked.ok) return { ok: false, reason: "invalid", question, issues: checked.issues };
     if (decision.issues?.length) return { ok: false, reason: "invalid", question, issues: decision.issues };
-    const { answer } = checked;
+    const { ok, ...details } = checked;
+    const { answer } = details;
     const feedback =
       question.kind === "review" ? (answer as Question<"review">["answer"])?.feedback : undefined;
-    closeQuestion(tx, id, { status: "answered", answer, feedback, closedBy });
+    closeQuestion(tx, id, { status: "answered", ...details, feedback, closedBy });
   }
   return { ok: true, question: findQuestion(tx.state, id) ?? question };
 }
@@ -125,6 +134,13 @@ export function retry(tx: Transaction): void {
 export function switchAgent(tx: Transaction, name: string): void {
   cancel(tx);
   if (tx.ledger.agent !== name) tx.emit({ type: "agent", name });
+}
+
+export function rename(tx: Transaction, text: string): void {
+  const title = titleOf(text);
+  if (!title) throw new AskbackError("bad_request", "A title needs text that is not blank.");
+  if (!tx.state.items.length) throw new AskbackError("not_found", "There is no such chat to rename.");
+  if (title !== tx.ledger.title) tx.emit({ type: "_title", title });
 }
 
 /** The cancel comes first so that channels hear of it; only the last events are stored. */

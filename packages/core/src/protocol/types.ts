@@ -54,6 +54,10 @@ export interface ToolItem {
   output?: Json;
   error?: string;
   progress?: string;
+  /** On a `running` call of an external agent: it waits for a person. */
+  waiting?: boolean;
+  /** Nobody was asked, because the user had chosen "Always allow". */
+  grant?: { id: string; scope?: string };
 }
 
 /** One agent at work inside a workflow. */
@@ -63,6 +67,8 @@ export interface AgentItem {
   agentPath: string[];
   agentTitles?: string[];
   status: "running" | "done" | "failed" | "cancelled";
+  /** With the status `cancelled`: it never started, because a task that it needs failed. */
+  skipped?: boolean;
   /** The task that it carries out: `planId` is the id of a `plan` item. */
   task?: { planId: string; id: string };
 }

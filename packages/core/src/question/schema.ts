@@ -7,16 +7,39 @@ import type { Issue } from "./types";
 export type Schema<Output = unknown> = StandardSchemaV1<unknown, Output> &
   StandardJSONSchemaV1<unknown, Output>;
 
-/** What a schema accepts. Types that JSON Schema cannot say, such as a coerced date, are left open. */
-export function jsonSchemaOf(schema: StandardJSONSchemaV1): JsonObject {
-  const convert = (schema as Partial<StandardJSONSchemaV1> | undefined)?.["~standard"]?.jsonSchema;
-  if (!convert) {
-    throw new TypeError(
-      'The schema cannot give its JSON Schema. Make it with "zod" 4.2 or later, not "zod/mini".',
-    );
+/** For each library, how to leave open what JSON Schema cannot say, such as a coerced date or a trim. */
+const LENIENT: Record<string, Record<string, unknown>> = {
+  zod: { unrepresentable: "any" },
+  valibot: { errorMode: "ignore" },
+  arktype: { fallback: ({ base }: { base: unknown }) => base },
+};
+
+/** For each library, how to get a schema that can give its JSON Schema. */
+const REMEDIES: Record<string, string> = {
+  zod: 'Make it with "zod" 4.2 or later, not "zod/mini" or "zod/v3".',
+  valibot: 'Wrap it in toStandardJsonSchema from "@valibot/to-json-schema".',
+  arktype: 'Make it with "arktype" 2.1.28 or later.',
+};
+
+/** What a schema accepts. Throws a TypeError that names the remedy if the schema cannot say. */
+export function jsonSchemaOf(
+  schema: StandardJSONSchemaV1,
+  { target = "draft-07", libraryOptions }: Partial<StandardJSONSchemaV1.Options> = {},
+): JsonObject {
+  const standard = (schema as Partial<StandardJSONSchemaV1> | undefined)?.["~standard"];
+  if (!standard) {
+    throw new TypeError("That is not a schema. Use zod, Valibot, ArkType or another Standard Schema.");
   }
-  const json = { ...convert.input({ target: "draft-07", libraryOptions: { unrepresentable: "any" } }) };
-  delete json.$schema;
+  const { vendor, jsonSchema } = standard;
+  if (!jsonSchema) {
+    const remedy =
+      REMEDIES[vendor] ?? `Use a version or a wrapper of "${vendor}" that has Standard JSON Schema.`;
+    throw new TypeError(`The schema cannot give its JSON Schema. ${remedy}`);
+  }
+  const { $schema, ...json } = jsonSchema.input({
+    target,
+    libraryOptions: { ...LENIENT[vendor], ...libraryOptions },
+  });
   return json as JsonObject;
 }
 

@@ -1,21 +1,24 @@
-import { alarm } from "../timers";
-import { noActivity, type Abortable } from "./execution";
+import { alarm, halt } from "../timers";
+import { noActivity } from "./execution";
+import type { Role } from "./phases";
 import type { Scope } from "./scope";
+
+export type Settled<T> = { value: T } | { error: unknown };
 
 /** Code that is not ours, at work: it counts as active time, can be aborted, and must show signs of life. */
 export class Activity {
   readonly #controller = new AbortController();
   readonly #unregister: () => void;
   #stopClocks: (() => void) | undefined;
-  #lastSign = 0;
-  #waits = 0;
-  #ended = false;
+  #lastSignAt = 0;
+  #waitCount = 0;
+  #hasEnded = false;
 
   /** `name` completes "No activity from ...". */
   constructor(
     private readonly scope: Scope,
     private readonly name: string,
-    role: Abortable["role"] = "disposable",
+    role: Role = "disposable",
   ) {
     this.#unregister = scope.execution.register({ scope, role, abort: () => this.abort() });
   }
@@ -25,33 +28,36 @@ export class Activity {
   }
 
   /** Settles as `task` does, or gives `undefined` once aborted, even if `task` ignores the signal. */
-  run<T>(task: () => T | Promise<T>): Promise<{ value: T } | { error: unknown } | undefined> {
+  run<T>(task: () => T | Promise<T>): Promise<Settled<T> | undefined> {
     if (this.signal.aborted) return Promise.resolve(undefined);
     this.#startClocks();
-    return new Promise<{ value: T } | { error: unknown } | undefined>((resolve) => {
+    const settled = new Promise<Settled<T> | undefined>((resolve) => {
       this.signal.addEventListener("abort", () => resolve(undefined));
       new Promise<T>((settle) => settle(task())).then(
         (value) => resolve({ value }),
         (error: unknown) => resolve({ error }),
       );
-    }).finally(() => {
-      this.#ended = true;
+    });
+    return settled.finally(() => {
+      this.#hasEnded = true;
       this.#pauseClocks();
     });
   }
 
+  /** A sign of life. */
   alive(): void {
-    this.#lastSign = Date.now();
+    this.#lastSignAt = this.scope.runtime.now();
   }
 
-  /** No clock runs while a person decides. */
-  async waitFor<T>(person: Promise<T>): Promise<T> {
-    this.#waits++;
+  /** No clock of this activity runs while it waits, such as for a person to decide. */
+  async withoutClocks<T>(wait: Promise<T>): Promise<T> {
+    this.#waitCount++;
     this.#pauseClocks();
     try {
-      return await person;
+      return await wait;
     } finally {
-      if (!--this.#waits && !this.#ended) this.#startClocks();
+      this.#waitCount--;
+      if (this.#waitCount === 0 && !this.#hasEnded) this.#startClocks();
     }
   }
 
@@ -61,19 +67,19 @@ export class Activity {
   }
 
   close(): void {
-    this.#ended = true;
+    this.#hasEnded = true;
     this.#pauseClocks();
     this.#unregister();
   }
 
   #startClocks(): void {
-    const { execution, budgets, timeouts } = this.scope;
+    const { execution, budgets, timeouts, runtime } = this.scope;
     const limit = timeouts.inactivityTimeoutMs ?? Infinity;
     this.alive();
-    const idle = execution.busy();
-    for (const budget of budgets) budget.track(1);
+    const markIdle = execution.scheduler.markBusy();
+    for (const budget of budgets) budget.startBranch();
     const stopAlarm = alarm(
-      () => this.#lastSign + limit - Date.now(),
+      () => this.#lastSignAt + limit - runtime.now(),
       () => {
         execution.fail(noActivity(this.name, limit));
         // A run that is already winding down does not fail, but must not wait for this for ever.
@@ -82,8 +88,8 @@ export class Activity {
     );
     this.#stopClocks = () => {
       stopAlarm();
-      for (const budget of budgets) budget.track(-1);
-      idle();
+      for (const budget of budgets) budget.endBranch();
+      markIdle();
     };
   }
 
@@ -91,4 +97,15 @@ export class Activity {
     this.#stopClocks?.();
     this.#stopClocks = undefined;
   }
+}
+
+/** Runs a function of the app's whose result is not recorded, such as `instructions`. */
+export async function callApp<T>(scope: Scope, name: string, task: () => T | Promise<T>): Promise<T> {
+  if (!scope.isLive) return halt();
+  const activity = new Activity(scope, name);
+  const settled = await activity.run(task);
+  activity.close();
+  if (!settled || !scope.isLive) return halt();
+  if ("error" in settled) throw settled.error;
+  return settled.value;
 }

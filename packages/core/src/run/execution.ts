@@ -1,63 +1,69 @@
-import { AskbackError, failedPathsOf, report, toRunError } from "../errors";
-import type { Session } from "../host/session";
+import { AskbackError, failedPathsOf, toRunError } from "../errors";
 import type { Run } from "../log/ledger";
-import { RUN_LEASE } from "../log/records";
+import { RUN_LEASE, type PassedOver } from "../log/records";
 import { cancelQuestionsUnder, endRun, type Ending } from "../log/runs";
 import type { Transaction } from "../log/transaction";
-import { afterMicrotasks, alarm } from "../timers";
+import { alarm } from "../timers";
 import type { Budget } from "./budget";
-import { Scope } from "./scope";
+import { givesUpAt, passOver } from "./pass-over";
+import { isAbortedOnEntering, nextPhase, type Phase, type PhaseEvent, type Role } from "./phases";
+import { Scheduler } from "./scheduler";
+import type { RunSession } from "./session";
 
-/** Work that can be told to stop. */
-export interface Abortable {
-  scope: Scope;
+/** The part of a run that something belongs to. */
+interface Owner {
+  isLive: boolean;
+  hasEnded: boolean;
+}
+
+/** Something running that can be told to stop. */
+interface Abortable {
+  scope: Owner;
+  role: Role;
   abort(): void;
-  /**
-   * When the run stops or changes hands, `disposable` work is aborted at once, and a `call` is left to finish
-   * because it has effects. A `read` is left to finish too, but holds up no handover. A workflow's `signal` is
-   * left alone, since a call may have been given it.
-   */
-  role: "disposable" | "call" | "read" | "signal";
 }
 
 interface Waiter {
-  scope: Scope;
-  ready(): unknown;
+  scope: Owner;
+  isReady(): boolean;
   resolve(): void;
+}
+
+/** A process's right to execute a run. */
+export interface Claim {
+  /** The holder of the run's lease. */
+  holder: string;
+  /** Present when hosts had left this run to another. */
+  passedOver?: PassedOver;
 }
 
 /**
  * One pass over a run's function, under the lease. It lasts until the run ends, or until only questions are
- * outstanding; then it is dropped, and the next pass starts from the top.
+ * outstanding. Then the run is suspended: the function is dropped, and the next execution replays it from the top.
  */
 export class Execution {
   readonly budgets = new Set<Budget>();
-  /** Any phase but `live` starts nothing new. */
-  #phase: "live" | "stopping" | "leaving" | "lost" | "ending" | "over" = "live";
-  readonly #work = new Set<Abortable>();
+  readonly scheduler = new Scheduler(() => this.#onIdle());
+  #phase: Phase = "live";
+  readonly #abortables = new Set<Abortable>();
   readonly #waiters = new Set<Waiter>();
-  #turns: { seq: number; resolve(): void }[] = [];
-  #busy = 0;
-  #writes = 0;
-  /** Rises whenever the function may have moved, which makes a rest that was decided on earlier void. */
-  #moves = 0;
-  #idleCheckDue = false;
+  readonly #endJob: () => void;
+  readonly #unsubscribe: () => void;
+  #stallLimitMs = Infinity;
   #stopStallAlarm = () => {};
-  readonly #idleCheck = afterMicrotasks(() => this.#onIdle());
-  readonly #release: () => void;
-  readonly #unlisten: () => void;
-  #root: Scope | undefined;
+  /** Set when this host leaves the run because it lacks something. */
+  #passedOver: PassedOver | undefined;
 
   constructor(
-    readonly session: Session,
+    readonly session: RunSession,
     readonly run: Run,
-    private readonly holder: string,
+    private readonly claim: Claim,
   ) {
-    this.#release = session.hold(holder, {
-      handOver: () => this.#windDown("leaving"),
-      abandon: () => this.#dispose(true),
+    this.#endJob = session.startJob(claim.holder, {
+      handOver: () => this.leave(),
+      abandon: () => this.#abandon(),
     });
-    this.#unlisten = session.listen(() => this.#onChange());
+    this.#unsubscribe = session.listen(() => this.#onLogChange());
   }
 
   get isLive(): boolean {
@@ -65,218 +71,215 @@ export class Execution {
   }
 
   get isOver(): boolean {
-    return this.#phase === "over" || this.#phase === "ending";
+    return this.#phase === "ending" || this.#phase === "over";
   }
 
-  start(): void {
-    const { agents } = this.session.runtime;
-    // With one agent there is no doubt who is meant, so renaming it breaks no waiting run.
-    const agent = agents.length === 1 ? agents[0] : agents.find(({ name }) => name === this.run.agent);
-    if (this.run.stopped) return this.stop();
-    if (!this.session.isOpen) return this.#windDown("leaving");
-    if (!agent) {
-      const message = `This run needs the agent "${this.run.agent}", which is gone. Restore it and retry, or send a new message.`;
-      return this.fail(new AskbackError("unknown_agent", message));
-    }
-    const root = (this.#root = Scope.root(this, agent));
+  /** Runs the outermost agent's function. It fails if it awaits something of its own for `stallLimitMs`. */
+  start(main: () => Promise<string>, stallLimitMs: number): void {
+    this.#stallLimitMs = stallLimitMs;
     Promise.resolve()
-      .then(() => agent.execute(root, this.run.input))
+      .then(main)
       .then(
-        (text) => this.isLive && this.#end({ status: "completed", text }),
+        (text) => this.#finish({ status: "completed", text }),
         (error: unknown) => this.fail(error),
       );
-    this.#checkIdleSoon();
+    this.scheduler.checkSoon();
   }
 
   fail(error: unknown): void {
-    if (this.isLive)
-      this.#end({ status: "failed", error: toRunError(error), failedPaths: failedPathsOf(error) });
+    if (!this.isLive) return;
+    this.session.report(error, "run");
+    this.#finish({ status: "failed", error: toRunError(error), failedPaths: failedPathsOf(error) });
   }
 
   /** Running calls finish first, so that their results are kept. */
   stop(): void {
     if (!this.isLive) return;
-    void this.write((tx) => cancelQuestionsUnder(tx, "")).catch(report);
-    this.#windDown("stopping");
+    this.#inBackground(this.write((tx) => cancelQuestionsUnder(tx, "")));
+    this.#windDown("stop");
   }
 
-  /** Appends only while this pass owns the run. */
+  /** Gives the run up to another process, once running calls have finished. */
+  leave(): void {
+    this.#windDown("leave");
+  }
+
+  /** Leaves the run to a host that has what this one lacks. If none has come for too long, it fails with `error`. */
+  passOver(error: unknown): void {
+    if (!this.isLive) return;
+    const { hostId, now } = this.session.runtime;
+    const earlier = this.claim.passedOver;
+    if (earlier && givesUpAt(earlier) <= now()) return this.fail(error);
+    this.#passedOver = passOver(earlier, hostId, now());
+    this.leave();
+  }
+
+  /** Appends only while this execution has the lease. */
   write<T>(decide: (tx: Transaction) => T): Promise<T | undefined> {
-    return this.writeLate((tx) => (this.owns(tx) ? decide(tx) : undefined));
+    return this.writeLate((tx) => (this.#hasLease(tx) ? decide(tx) : undefined));
   }
 
   /** Appends also after the lease was lost: for the result of a call that was only slow. */
   async writeLate<T>(decide: (tx: Transaction) => T): Promise<T | undefined> {
-    const done = this.busy();
-    this.#writes++;
+    const markDone = this.scheduler.markWriting();
+    const ifStillRunning = (tx: Transaction) =>
+      !this.isOver && tx.ledger.run === this.run ? decide(tx) : undefined;
     try {
-      const checked = (tx: Transaction) =>
-        !this.isOver && tx.ledger.run === this.run ? decide(tx) : undefined;
-      return await this.session.persist(checked, () => !this.isOver);
+      return await this.session.persist(ifStillRunning, () => !this.isOver);
     } finally {
-      this.#writes--;
-      done();
+      markDone();
     }
-  }
-
-  owns({ work }: Pick<Transaction, "work">): boolean {
-    return work.leases[RUN_LEASE]?.holder === this.holder;
   }
 
   saveTime(tx: Transaction): void {
-    if (this.owns(tx)) for (const budget of this.budgets) budget.saveTime(tx);
+    if (!this.#hasLease(tx)) return;
+    for (const budget of this.budgets) budget.saveTime(tx);
   }
 
-  /** Keeps the pass from being dropped until the returned function is called. */
-  busy(): () => void {
-    let counted = 1;
-    this.#busy += counted;
-    this.#moves++;
+  /** Until the returned function is called, it is aborted when its role says so. */
+  register(abortable: Abortable): () => void {
+    this.#abortables.add(abortable);
     return () => {
-      this.#busy -= counted;
-      counted = 0;
-      this.#checkIdleSoon();
+      if (this.#abortables.delete(abortable)) this.#drainIfDone();
     };
   }
 
-  register(work: Abortable): () => void {
-    this.#work.add(work);
-    return () => {
-      if (this.#work.delete(work)) this.#finishWindingDown();
-    };
+  abortEndedScopes(): void {
+    this.#abort(({ scope }) => scope.hasEnded);
   }
 
-  /** Aborts what still runs in scopes that have ended. */
-  sweep(): void {
-    for (const work of [...this.#work]) if (work.scope.hasEnded) work.abort();
-  }
-
-  /** Waits for the log. If the pass is dropped first, it never resolves. */
-  until(scope: Scope, ready: () => unknown): Promise<void> {
+  /** Waits for the log. If the run is suspended first, it never resolves. */
+  until(scope: Owner, isReady: () => boolean): Promise<void> {
     return new Promise((resolve) => {
       if (!scope.isLive) return;
-      if (ready()) return resolve();
-      this.#waiters.add({ scope, ready, resolve });
-      this.#checkIdleSoon();
+      if (isReady()) return resolve();
+      this.#waiters.add({ scope, isReady, resolve });
+      this.scheduler.checkSoon();
     });
   }
 
-  /** Resolves in the order of `seq`, each only after all that the one before set off has run. */
-  inTurn(seq: number): Promise<void> {
-    return new Promise((resolve) => {
-      this.#turns.splice(this.#turns.findLastIndex((turn) => turn.seq <= seq) + 1, 0, { seq, resolve });
-      this.#checkIdleSoon();
-    });
+  #hasLease({ work }: Pick<Transaction, "work">): boolean {
+    return work.leases[RUN_LEASE]?.holder === this.claim.holder;
   }
 
-  #onChange(): void {
+  #hasRunningCalls(): boolean {
+    return [...this.#abortables].some(({ role }) => role === "call" || role === "read");
+  }
+
+  #abort(isDue: (abortable: Abortable) => boolean): void {
+    for (const abortable of [...this.#abortables]) if (isDue(abortable)) abortable.abort();
+  }
+
+  #inBackground(write: Promise<unknown>): void {
+    write.catch((error: unknown) => this.session.report(error, "store"));
+  }
+
+  #onLogChange(): void {
     const { log } = this.session;
     if (this.isOver) return;
-    if (log.ledger.run !== this.run) return this.#dispose(true);
-    if (!this.owns(log)) return this.#windDown("lost");
+    if (log.ledger.run !== this.run) return this.#abandon();
+    if (!this.#hasLease(log)) return this.#windDown("loseLease");
     if (this.run.stopped) return this.stop();
     for (const waiter of [...this.#waiters]) {
-      if (waiter.scope.isLive && !waiter.ready()) continue;
+      if (waiter.scope.isLive && !waiter.isReady()) continue;
       this.#waiters.delete(waiter);
-      this.#moves++;
+      this.scheduler.progressCount++;
       if (waiter.scope.isLive) waiter.resolve();
     }
-    this.#checkIdleSoon();
-  }
-
-  #checkIdleSoon(): void {
-    if (this.#idleCheckDue || !this.isLive || (this.#busy && !this.#turns.length)) return;
-    this.#idleCheckDue = true;
-    this.#idleCheck.schedule();
+    this.scheduler.checkSoon();
   }
 
   #onIdle(): void {
-    this.#idleCheckDue = false;
     this.#stopStallAlarm();
-    // A write that is being tried again may hold an earlier result than any that waits its turn.
-    if (!this.isLive || this.#writes) return;
-    const turn = this.#turns.shift();
-    if (turn) {
-      this.#moves++;
-      turn.resolve();
-      return this.#checkIdleSoon();
-    }
-    if (this.#busy || !this.session.log.state.activeRun?.working) return;
-    if (this.#waiters.size || this.#hasCalls()) this.#rest();
-    else this.#watchStall();
+    if (!this.session.log.state.activeRun?.working) return;
+    if (this.#waiters.size || this.#hasRunningCalls()) this.#suspend();
+    else this.#watchForStall();
   }
 
-  #hasCalls(): boolean {
-    return [...this.#work].some(({ role }) => role === "call" || role === "read");
-  }
-
-  #rest(): void {
-    const moves = this.#moves;
-    const rest = (tx: Transaction) => {
-      if (!this.isLive || moves !== this.#moves || !this.owns(tx) || !tx.state.activeRun?.working) return;
+  #suspend(): void {
+    const { progressCount } = this.scheduler;
+    const suspend = (tx: Transaction) => {
+      const isStillIdle = this.isLive && progressCount === this.scheduler.progressCount;
+      if (!isStillIdle || !this.#hasLease(tx) || !tx.state.activeRun?.working) return;
       this.saveTime(tx);
       tx.emit({ type: "run", change: { working: false } });
       // A call that waits in its own `ask` needs this process, so the lease is kept for it.
-      if (!this.#hasCalls()) delete tx.work.leases[RUN_LEASE];
+      if (!this.#hasRunningCalls()) delete tx.work.leases[RUN_LEASE];
     };
-    this.session.persist(rest, () => this.isLive).catch(report);
+    this.#inBackground(this.session.persist(suspend, () => this.isLive));
   }
 
   /** Nothing that is recorded is under way, so a workflow awaits something of its own. */
-  #watchStall(): void {
-    const limit = this.#root?.timeouts.inactivityTimeoutMs ?? Infinity;
-    const [moves, at] = [this.#moves, Date.now() + limit];
-    this.#stopStallAlarm = alarm(
-      () => at - Date.now(),
-      () => moves === this.#moves && this.fail(noActivity("the workflow", limit)),
-    );
-  }
-
-  #windDown(phase: "stopping" | "leaving" | "lost"): void {
-    if (this.isOver || this.#phase === "lost") return;
-    this.#phase = phase;
-    for (const work of [...this.#work]) {
-      if (work.role === "disposable" || (work.role === "read" && phase === "leaving")) work.abort();
-    }
-    this.#finishWindingDown();
-  }
-
-  #finishWindingDown(): void {
-    if (this.isLive || this.isOver || this.#hasCalls()) return;
-    if (this.#phase === "lost") return this.#dispose(false);
-    if (this.#phase === "stopping") return this.#end({ status: "stopped" });
-    this.#last((tx) => {
-      tx.wake();
-      delete tx.work.leases[RUN_LEASE];
-    });
-  }
-
-  #end(ending: Ending): void {
-    this.#last((tx) => endRun(tx, this.run.stopped ? { status: "stopped" } : ending));
-  }
-
-  #last(decide: (tx: Transaction) => void): void {
-    this.#phase = "ending";
-    for (const work of [...this.#work]) work.abort();
-    const last = (tx: Transaction) => {
-      if (!this.owns(tx)) return;
-      this.saveTime(tx);
-      decide(tx);
+  #watchForStall(): void {
+    const { now } = this.session.runtime;
+    const { progressCount } = this.scheduler;
+    const failsAt = now() + this.#stallLimitMs;
+    const failIfStalled = () => {
+      if (progressCount !== this.scheduler.progressCount) return;
+      this.fail(noActivity("the workflow", this.#stallLimitMs));
     };
-    this.session
-      .persist(last, () => this.session.isOpen)
-      .catch(report)
-      .finally(() => this.#dispose(false));
+    this.#stopStallAlarm = alarm(() => failsAt - now(), failIfStalled);
   }
 
-  #dispose(abort: boolean): void {
-    if (this.#phase === "over") return;
-    this.#phase = "over";
-    if (abort) for (const work of [...this.#work]) work.abort();
+  /** The only place where the phase changes. `false` when the event means nothing in this phase. */
+  #transition(event: PhaseEvent): boolean {
+    const phase = nextPhase(this.#phase, event);
+    if (!phase) return false;
+    this.#phase = phase;
+    this.scheduler.stop();
+    this.#abort(({ role }) => isAbortedOnEntering(phase, role));
+    if (phase === "over") this.#cleanUp();
+    return true;
+  }
+
+  #windDown(event: "stop" | "leave" | "loseLease"): void {
+    if (this.#transition(event)) this.#drainIfDone();
+  }
+
+  #drainIfDone(): void {
+    const from = this.#phase;
+    if (this.#hasRunningCalls() || !this.#transition("drain")) return;
+    if (from === "stopping") this.#writeLast((tx) => endRun(tx, { status: "stopped" }));
+    if (from === "leaving") this.#writeLast((tx) => this.#releaseLease(tx));
+  }
+
+  #releaseLease(tx: Transaction): void {
+    tx.wake();
+    delete tx.work.leases[RUN_LEASE];
+    if (this.#passedOver) tx.work.passedOver = this.#passedOver;
+  }
+
+  #finish(ending: Ending): void {
+    if (!this.#transition("finish")) return;
+    this.#writeLast((tx) => endRun(tx, this.run.stopped ? { status: "stopped" } : ending));
+  }
+
+  #writeLast(decide: (tx: Transaction) => void): void {
+    const write = (change: (tx: Transaction) => void) => {
+      const ifStillOurs = (tx: Transaction) => {
+        if (!this.#hasLease(tx)) return;
+        this.saveTime(tx);
+        change(tx);
+      };
+      return this.session.persist(ifStillOurs, () => this.session.isOpen);
+    };
+    // An ending that the store can never take must still end the run.
+    const written = write(decide).catch((error: unknown) => {
+      this.session.report(error, "store");
+      return write((tx) => endRun(tx, { status: "failed", error: toRunError(error) }));
+    });
+    this.#inBackground(written.finally(() => this.#transition("dispose")));
+  }
+
+  #abandon(): void {
+    if (this.#transition("dispose")) this.#abort(() => true);
+  }
+
+  #cleanUp(): void {
     this.#stopStallAlarm();
-    this.#idleCheck.close();
-    this.#unlisten();
-    this.#release();
+    this.scheduler.close();
+    this.#unsubscribe();
+    this.#endJob();
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Channel } from "../channels/types";
+import type { ErrorContext } from "../errors";
 import { DEFAULT_TIMEOUT_MS, type ChatLimits } from "../limits";
 import type { StoreDriver } from "../stores/types";
 import type { Definition } from "./definition";
@@ -15,6 +16,12 @@ export const DEFAULT_TIMEOUTS: Timeouts = {
 
 /** What one process brings to every chat that it serves. */
 export interface Runtime {
+  /** Tells this host apart from the others on the same store. */
+  hostId: string;
+  /** The clock, in epoch milliseconds. */
+  now(): number;
+  /** Hears of each error that has no caller to be thrown to. It never throws. */
+  report(error: unknown, context: ErrorContext): void;
   store: StoreDriver;
   agents: Definition[];
   limits: ChatLimits;

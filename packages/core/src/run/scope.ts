@@ -1,72 +1,88 @@
 import type { Ledger, Run, Step } from "../log/ledger";
-import { itemId } from "../log/runs";
+import { itemId } from "../log/paths";
 import type { Transaction } from "../log/transaction";
-import type { RunInfo } from "../protocol/agent";
+import type { AgentSettings } from "../protocol/agent";
 import { halt } from "../timers";
-import { Activity } from "./activity";
 import { Budget } from "./budget";
-import type { Definition } from "./definition";
+import { answersTo } from "./definition";
 import type { Execution } from "./execution";
-import type { Timeouts } from "./runtime";
+import type { Runtime, Timeouts } from "./runtime";
+
+const DEFAULT_PAUSE_AFTER = { toolCalls: 50, timeoutMinutes: 5 };
+const NO_PAUSE = { toolCalls: Infinity, timeoutMinutes: Infinity };
+
+interface ScopeOptions {
+  parent?: Scope;
+  path: string;
+  agent: AgentSettings;
+  /** A workflow's own call to a model is no agent to the person, and asks in the workflow's name. */
+  isInternal?: boolean;
+}
 
 /**
  * One agent's place in a run. Once the scope is no longer live, whatever is awaited through it never settles,
  * which is how a function is dropped without running its `catch` or `finally`.
  */
 export class Scope {
-  readonly agentPath: string[];
+  /** Every step of the scope is recorded under this. */
+  readonly path: string;
+  /** Who is at work here, as items and questions say it. */
+  readonly speaker: { agentPath: string[]; agentTitles?: string[] };
+  /** Its own, and those of the agents around it. */
   readonly budgets: Budget[];
   readonly timeouts: Timeouts;
+  readonly #parent: Scope | undefined;
+  /** The agents that `speaker` names. */
+  readonly #agents: AgentSettings[];
   readonly #ownBudget: Budget | undefined;
   #ended = false;
 
-  static root(execution: Execution, agent: Definition): Scope {
-    return new Scope(execution, undefined, "", agent);
-  }
-
-  private constructor(
+  constructor(
     readonly execution: Execution,
-    private readonly parent: Scope | undefined,
-    /** Every step of the scope is recorded under this. */
-    readonly path: string,
-    agent: Definition,
-    named = true,
+    { parent, path, agent, isInternal }: ScopeOptions,
   ) {
-    const inherited = parent?.timeouts ?? execution.session.runtime.timeouts;
+    this.path = path;
+    this.#parent = parent;
+    const outer = parent ? parent.#agents : [];
+    this.#agents = isInternal ? outer : [...outer, agent];
+    this.speaker = speakerOf(this.#agents);
+
+    const inherited = parent?.timeouts ?? this.runtime.timeouts;
     const {
       askUserTimeoutMs = inherited.askUserTimeoutMs,
       inactivityTimeoutMs = inherited.inactivityTimeoutMs,
     } = agent;
     this.timeouts = { askUserTimeoutMs, inactivityTimeoutMs };
-    this.agentPath = [...(parent?.agentPath ?? []), ...(named ? [agent.name] : [])];
-    const { pauseAfter = parent ? false : {} } = agent;
-    this.#ownBudget = pauseAfter ? new Budget(this, pauseAfter) : undefined;
-    this.budgets = [...(parent?.budgets ?? []), ...(this.#ownBudget ? [this.#ownBudget] : [])];
-    if (this.#ownBudget) execution.budgets.add(this.#ownBudget);
-  }
 
-  /** An agent that is not `named` is a workflow's own call to a model, and asks in the workflow's name. */
-  child(path: string, agent: Definition, named: boolean): Scope {
-    return new Scope(this.execution, this, path, agent, named);
+    this.budgets = [...(parent?.budgets ?? [])];
+    this.#ownBudget = this.#createBudget(agent);
+    if (this.#ownBudget) {
+      this.budgets.push(this.#ownBudget);
+      execution.budgets.add(this.#ownBudget);
+    }
   }
 
   /** Drops whatever of this scope is still under way, such as the loser of a race. */
   end(): void {
     this.#ended = true;
     if (this.#ownBudget) this.execution.budgets.delete(this.#ownBudget);
-    this.execution.sweep();
+    this.execution.abortEndedScopes();
   }
 
   get hasEnded(): boolean {
-    return this.#ended || (this.parent?.hasEnded ?? false);
+    return this.#ended || (this.#parent?.hasEnded ?? false);
   }
 
   get isLive(): boolean {
     return this.execution.isLive && !this.hasEnded;
   }
 
-  get isRoot(): boolean {
-    return !this.parent;
+  get isOutermost(): boolean {
+    return !this.#parent;
+  }
+
+  get runtime(): Runtime {
+    return this.execution.session.runtime;
   }
 
   get run(): Run {
@@ -77,9 +93,15 @@ export class Scope {
     return this.execution.session.log.ledger;
   }
 
-  /** A copy, so that no caller can change what a later pass sees. */
-  get info(): RunInfo {
-    return structuredClone(this.run.info);
+  /** Whether a recorded `agentPath` means this agent, under its present names or its former ones. */
+  isNamedBy(agentPath: string[]): boolean {
+    const agents = this.#agents;
+    return agentPath.length === agents.length && agents.every((agent, i) => answersTo(agent, agentPath[i]));
+  }
+
+  /** How a child of this scope is named in an item. */
+  speakerFor(child: AgentSettings): Scope["speaker"] {
+    return speakerOf([...this.#agents, child]);
   }
 
   step(path: string): Step | undefined {
@@ -90,8 +112,12 @@ export class Scope {
     return itemId(this.run.runId, path);
   }
 
-  until(ready: () => unknown): Promise<void> {
-    return this.execution.until(this, ready);
+  until(isReady: () => boolean): Promise<void> {
+    return this.execution.until(this, isReady);
+  }
+
+  untilUnpaused(): Promise<void> {
+    return this.until(() => !this.execution.session.log.state.activeRun?.paused);
   }
 
   async write<T>(decide: (tx: Transaction) => T): Promise<T> {
@@ -99,26 +125,23 @@ export class Scope {
     return written && this.isLive ? written.result : halt();
   }
 
-  /** Runs a user's function that is not recorded, such as `instructions`. */
-  async attend<T>(name: string, task: () => T | Promise<T>): Promise<T> {
-    if (!this.isLive) return halt();
-    const activity = new Activity(this, name);
-    const result = await activity.run(task);
-    activity.close();
-    if (!result || !this.isLive) return halt();
-    if ("error" in result) throw result.error;
-    return result.value;
+  /** The defaults are the outermost agent's: a nested one is limited only where it says so. */
+  #createBudget({ pauseAfter }: AgentSettings): Budget | undefined {
+    if (pauseAfter === false || (!pauseAfter && !this.isOutermost)) return undefined;
+    const defaults = this.isOutermost ? DEFAULT_PAUSE_AFTER : NO_PAUSE;
+    return new Budget({
+      run: this.run,
+      path: this.path,
+      maxCalls: pauseAfter?.toolCalls ?? defaults.toolCalls,
+      maxMs: (pauseAfter?.timeoutMinutes ?? defaults.timeoutMinutes) * 60_000,
+      checkpoint: { ...this.speaker, timeoutMs: this.timeouts.askUserTimeoutMs },
+      now: this.runtime.now,
+    });
   }
+}
 
-  /** Ends the whole run as `stopped`. */
-  stop(): Promise<never> {
-    if (this.isLive) this.execution.stop();
-    return halt();
-  }
-
-  /** Ends the whole run as `failed`, past any `catch`. */
-  fail(error: unknown): Promise<never> {
-    if (this.isLive) this.execution.fail(error);
-    return halt();
-  }
+function speakerOf(agents: AgentSettings[]): Scope["speaker"] {
+  const agentPath = agents.map(({ name }) => name);
+  if (!agents.some(({ title }) => title)) return { agentPath };
+  return { agentPath, agentTitles: agents.map(({ name, title }) => title || name) };
 }

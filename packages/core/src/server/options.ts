@@ -1,7 +1,7 @@
 import type { Channel } from "../channels/types";
 import { CHAT_LIMITS, type ChatLimits } from "../limits";
+import type { Agent } from "../protocol/agent";
 import type { User } from "../protocol/types";
-import type { Agent } from "../run/definition";
 import { DEFAULT_TIMEOUTS, type Timeouts } from "../run/runtime";
 import type { Store } from "../stores/types";
 

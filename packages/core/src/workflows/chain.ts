@@ -1,6 +1,7 @@
-import type { AgentSettings } from "../protocol/agent";
-import type { Agent } from "../run/definition";
-import { answersIn, requestOf, section, sections } from "./briefing";
+import type { Agent, AgentSettings } from "../protocol/agent";
+import { definitionOf } from "../run/definition";
+import { section, sections } from "../run/history/sentences";
+import { answersIn, requestOf } from "./briefing";
 import { defineFlow, type Flow } from "./flow";
 
 interface ChainOptions extends AgentSettings {
@@ -41,21 +42,31 @@ export function chain(options: ChainOptions): Agent {
 
 /** Runs the agent, and where `next` is given, again with each piece of feedback until its output is approved. */
 async function runReviewed(flow: Flow, key: string, agent: Agent, input: string, next?: Agent) {
-  let [answers, revisions] = ["", ""];
+  let answers = "";
+  let revisions = "";
   for (let version = 1; ; version++) {
     const output = await flow.run(`${key}.${version}`, agent, sections(input, answers, revisions));
     answers = sections(answers, answersIn(flow, `${key}.${version}`));
     if (!next) return { output, answers };
 
-    const title = `${agent.name} → ${next.name}`;
+    const reviewKey = `${key}.${version}.review`;
+    const title = reviewTitle(flow, reviewKey, next);
     const text = output.trim() ? output : `${agent.name} gave no output.`;
-    const { status, feedback } = await flow.ask(`${key}.${version}.review`, { kind: "review", title, text });
+    const { status, feedback } = await flow.ask(reviewKey, { kind: "review", title, text });
     if (status === "answered") return { output, answers, note: feedback };
-    if (!feedback) return flow.scope.stop();
+    if (!feedback) return flow.steps.stop();
     revisions = sections(
       revisions,
       section("Your earlier output", output),
       section("Revise it as the user asks", feedback),
     );
   }
+}
+
+/** A review that is already recorded keeps its title, so that giving an agent one does not ask again. */
+function reviewTitle(flow: Flow, key: string, next: Agent): string {
+  const recorded = flow.steps.questionAt(flow.pathOf(key));
+  if (recorded?.kind === "review") return recorded.title;
+  const { title } = definitionOf(next);
+  return title ? `Review this before ${title} starts` : "Review this before the next step";
 }

@@ -1,21 +1,16 @@
-import { MAY_HAVE_HAPPENED } from "../agent/turns";
-import { AskbackError, failedPathsOf, toRunError } from "../errors";
+import { toStorable } from "../agent/output/result";
+import { AskbackError, StepError } from "../errors";
 import { checkPositive } from "../limits";
-import type { Outcome } from "../log/records";
-import { closeOut } from "../log/runs";
-import type { AgentSettings } from "../protocol/agent";
-import type { AgentItem, PlanItem } from "../protocol/types";
+import { itemId, keyedPath } from "../log/paths";
+import type { Caveat } from "../log/records";
+import { agentStepKind, INTERRUPTED } from "../log/shapes";
+import type { Agent, AgentSettings } from "../protocol/agent";
 import { toSpec } from "../question/input";
+import { hasDefaultDeadline } from "../question/kinds";
 import type { ClosedQuestion, KindOf, QuestionInput } from "../question/types";
-import type { Activity } from "../run/activity";
-import { asAgent, definitionOf, type Agent } from "../run/definition";
-import { passGate } from "../run/gate";
-import { runOnce } from "../run/once";
-import { askRecorded } from "../run/recorded-ask";
-import type { Scope } from "../run/scope";
-import { halt } from "../timers";
-
-type Shown = Omit<PlanItem, "id" | "agentPath"> | Omit<AgentItem, "id">;
+import { answersTo, asAgent, definitionOf } from "../run/definition";
+import { MAY_HAVE_HAPPENED, section, sections } from "../run/history/sentences";
+import type { ChildOptions, EffectContext, ShownItem, Steps } from "../run/steps";
 
 /** Makes an agent of a function over recorded steps. Every workflow is one of these. */
 export function defineFlow(
@@ -26,8 +21,8 @@ export function defineFlow(
   children.forEach(definitionOf);
   return asAgent(settings, {
     children,
-    async execute(scope, input) {
-      const flow = new Flow(scope);
+    async execute(steps, input) {
+      const flow = new Flow(steps);
       const text = await execute(flow, input);
       await flow.checkAllVisited();
       return text;
@@ -35,62 +30,39 @@ export function defineFlow(
   });
 }
 
-/** The recorded steps of one workflow, each under a key. */
+export type StepFunction<T> = (context: {
+  signal: AbortSignal;
+  callId: string;
+  progress(): void;
+}) => T | Promise<T>;
+
+/** The steps of one workflow, each under a key. It notices when the code no longer matches the log. */
 export class Flow {
-  readonly #used = new Set<string>();
-  /** Steps that the log has and this pass has not come by yet. */
-  readonly #unvisited = new Set<string>();
+  readonly #usedKeys = new Set<string>();
+  /** Steps that the log has and this replay has not come by yet. */
+  readonly #unvisited: Set<string>;
 
-  constructor(readonly scope: Scope) {
-    const prefix = `${scope.path}/`;
-    for (const [path, { optional }] of scope.run.steps) {
-      if (!optional && path.startsWith(prefix) && !path.includes("/", prefix.length))
-        this.#unvisited.add(path);
-    }
+  constructor(readonly steps: Steps) {
+    this.#unvisited = new Set(steps.recordedPaths().filter((path) => !steps.recorded(path)?.optional));
   }
 
-  /** Starts with "@", so that it cannot be taken for a plain agent's turn. */
   pathOf(key: string): string {
-    return `${this.scope.path}/@${key.replaceAll("%", "%25").replaceAll("/", "%2F")}`;
+    return keyedPath(this.steps.path, key);
   }
 
-  /** An agent that is not `named` is the workflow's own call to a model. */
   async run(
     key: string,
     agent: Agent,
     input: string,
-    { named = true, task }: { named?: boolean; task?: AgentItem["task"] } = {},
+    options: Omit<ChildOptions, "kind"> = {},
   ): Promise<string> {
-    const { scope } = this;
-    const definition = definitionOf(agent);
+    const { name, formerNames = [] } = definitionOf(agent);
     if (typeof input !== "string") throw new TypeError(`The input of run("${key}") must be a string.`);
-    const kind = named ? `a run of "${definition.name}"` : "a call to the model";
-    const path = await this.#enter(key, kind);
-    if (scope.step(path)?.outcome) return this.#deliver(path);
-
-    const child = scope.child(path, definition, named);
-    const id = scope.itemId(path);
-    await scope.write((tx) => {
-      if (!scope.step(path)) tx.step(path, { kind });
-      const item = tx.item(id);
-      if (item?.type === "agent" && item.status === "running") return;
-      if (item) tx.patch(id, { status: "running" });
-      else if (named) tx.show({ type: "agent", id, agentPath: child.agentPath, status: "running", task });
-    });
-    const outcome = await definition.execute(child, input).then(
-      (value): Outcome => ({ value }),
-      (error: unknown): Outcome => ({
-        error: { ...toRunError(error), paths: failedPathsOf(error) },
-      }),
-    );
-    child.end();
-    await scope.write((tx) => {
-      if (scope.step(path)?.outcome) return;
-      closeOut(tx, path, { keepText: false });
-      tx.step(path, { outcome });
-      if (named) tx.patch(id, { status: "error" in outcome ? "failed" : "done" });
-    });
-    return this.#deliver(path);
+    const kind = options.isInternal ? "a call to the model" : agentStepKind(name);
+    const path = await this.#enter(key, kind, formerNames.map(agentStepKind));
+    const label = options.isInternal ? undefined : name;
+    await this.steps.child(path, agent, this.#withCaveats(input), { label, ...options, kind });
+    return this.#resultAt(path);
   }
 
   async ask<const I extends QuestionInput>(
@@ -98,98 +70,101 @@ export class Flow {
     input: I,
     options: { timeoutMs?: number | null } = {},
   ): Promise<ClosedQuestion<KindOf<I>>> {
-    const { scope } = this;
+    const { steps } = this;
     const spec = toSpec(input);
-    const isGate = spec.kind === "approval" || spec.kind === "review";
-    const { timeoutMs = isGate ? null : scope.timeouts.askUserTimeoutMs } = options;
+    const { timeoutMs = hasDefaultDeadline(spec) ? steps.askUserTimeoutMs : null } = options;
     checkPositive("timeoutMs", timeoutMs);
     const kind = `a question of kind "${spec.kind}"`;
-    const question = await askRecorded(scope, await this.#enter(key, kind), spec, { timeoutMs, kind });
-    await this.#inTurn(scope.ledger.questions.get(question.id)?.closedSeq);
+    const question = await steps.ask(await this.#enter(key, kind), spec, { timeoutMs, kind });
+    await steps.inLogOrder(steps.closedSeqOf(question.id) ?? Infinity);
     return structuredClone(question) as ClosedQuestion<KindOf<I>>;
   }
 
-  async step<T>(key: string, execute: (activity: Activity) => unknown, readOnly = false): Promise<T> {
-    const { scope } = this;
+  async step<T>(key: string, fn: StepFunction<T>, readOnly = false): Promise<T> {
+    const { steps } = this;
     const kind = "a step";
     const path = await this.#enter(key, kind);
-    if (!scope.step(path)?.outcome) {
-      // An open checkpoint holds every branch, but a step is no call of a model and raises none.
-      if (scope.budgets.some(({ record }) => record.checkpoint)) await passGate(scope, path, {});
-      const result = await runOnce(scope, path, { name: key, input: {}, kind, readOnly, execute });
-      if ("refusal" in result) {
-        const message = `Step "${key}" has no result. ${MAY_HAVE_HAPPENED} It was not run again.`;
-        const outcome = { error: { code: "interrupted", message, retryable: true } };
-        await scope.write((tx) => scope.step(path)?.outcome || tx.step(path, { outcome }));
-      }
+    if (steps.recorded(path)?.outcome) return this.#resultAt(path);
+
+    // An open checkpoint holds every branch, but a step is no call of a model and raises none.
+    await steps.waitOutCheckpoint(path);
+    const callId = itemId(steps.run.runId, path);
+    const execute = async ({ signal, progress }: EffectContext) => ({
+      value: toStorable(await fn({ signal, callId, progress: () => progress() })),
+    });
+    const result = await steps.once(path, { name: key, input: {}, kind, readOnly, execute });
+    if ("refusal" in result) {
+      const message = `Step "${key}" has no result. ${MAY_HAVE_HAPPENED} It was not run again.`;
+      await steps.refuse(path, { code: INTERRUPTED, message, retryable: true });
     }
-    return this.#deliver(path);
+    return this.#resultAt(path);
   }
 
   /** Adds an item to the chat, once. Gives its id. */
-  async show(key: string, item: Shown): Promise<string> {
-    const { scope } = this;
+  async show(key: string, item: ShownItem, caveat?: Caveat): Promise<string> {
     const kind = "an item";
-    const path = await this.#enter(key, kind);
-    const id = scope.itemId(path);
-    if (!scope.step(path)) {
-      await scope.write((tx) => {
-        if (scope.step(path)) return;
-        tx.step(path, { kind, outcome: {} });
-        tx.show({ agentPath: scope.agentPath, ...item, id });
-      });
-    }
-    return id;
+    return this.steps.show(await this.#enter(key, kind), item, { kind, caveat });
   }
 
   /** For a name that the log has recorded. */
   async agentNamed(agents: readonly Agent[], name: string): Promise<Agent> {
-    const agent = agents.find((candidate) => candidate.name.trim() === name.trim());
+    const agent = agents.find(
+      (candidate) => candidate.name.trim() === name.trim() || answersTo(definitionOf(candidate), name),
+    );
     return agent ?? this.#mismatch(`the log has the agent "${name}", which is gone`);
   }
 
   /** Called before anything new starts: a renamed step must fail, not take effect a second time. */
   async checkAllVisited(): Promise<void> {
-    if (this.#unvisited.size) await this.#inTurn(Infinity);
+    if (this.#unvisited.size) await this.steps.inLogOrder(Infinity);
     const [missed] = this.#unvisited;
     if (missed === undefined) return;
-    const key = missed.slice(this.scope.path.length + 1).replace(/^@/, "");
+    const key = missed.slice(this.steps.path.length + 1).replace(/^@/, "");
     await this.#mismatch(`the log has "${key}", which the code no longer reaches`);
   }
 
-  async #enter(key: string, kind: string): Promise<string> {
+  /** Gives the step's path, once it is clear that the log agrees with the code about what happens there. */
+  async #enter(key: string, kind: string, formerKinds: string[] = []): Promise<string> {
     if (typeof key !== "string")
       throw new TypeError("A workflow's run, ask, confirm and step take a key first.");
-    if (this.#used.has(key)) {
-      const message = `The key "${key}" is used twice in "${this.scope.agentPath.at(-1)}". Give each step its own, such as "${key}-" and a counter.`;
+    if (this.#usedKeys.has(key)) {
+      const message = `The key "${key}" is used twice in "${this.#name}". Give each step its own, such as "${key}-" and a counter.`;
       throw new AskbackError("repeated_key", message);
     }
-    this.#used.add(key);
+    this.#usedKeys.add(key);
     const path = this.pathOf(key);
-    const recorded = this.scope.step(path);
+    const recorded = this.steps.recorded(path);
     this.#unvisited.delete(path);
     if (!recorded) await this.checkAllVisited();
-    else if ((recorded.kind ?? kind) !== kind)
+    else if (recorded.kind && recorded.kind !== kind && !formerKinds.includes(recorded.kind)) {
       await this.#mismatch(`"${key}" was ${recorded.kind}, and is now ${kind}`);
-    return this.scope.isLive ? path : halt();
+    }
+    await this.steps.checkLive();
+    return path;
+  }
+
+  get #name(): string | undefined {
+    return this.steps.agentPath.at(-1);
   }
 
   #mismatch(detail: string): Promise<never> {
-    const message = `The workflow "${this.scope.agentPath.at(-1)}" no longer matches its log: ${detail}. Restore the earlier code and retry, or send a new message.`;
-    return this.scope.fail(new AskbackError("workflow_changed", message));
+    const message = `The workflow "${this.#name}" no longer matches its log: ${detail}. Restore the earlier code and retry, or send a new message.`;
+    return this.steps.fail(new AskbackError("workflow_changed", message));
   }
 
-  async #inTurn(seq = Infinity): Promise<void> {
-    await this.scope.execution.inTurn(seq);
-    if (!this.scope.isLive) await halt();
+  /** An agent that is handed a text also gets the warnings about it, whichever workflow hands it on. */
+  #withCaveats(input: string): string {
+    const due = this.steps.run.caveats.filter(
+      ({ about, warning }) => input.includes(about) && !input.includes(warning),
+    );
+    return sections(input, ...due.map(({ warning }) => section("A warning about this", warning)));
   }
 
-  /** From the log, also on the first pass, so that every pass sees the same value or the same error. */
-  async #deliver<T>(path: string): Promise<T> {
-    const { outcome = {}, outcomeSeq } = this.scope.step(path) ?? {};
-    await this.#inTurn(outcomeSeq);
-    if (!("error" in outcome)) return structuredClone(outcome.value) as T;
-    const { code, message, retryable, paths = [] } = outcome.error;
-    throw Object.assign(new AskbackError(code, message, { retryable }), { paths: [...paths, path] });
+  /** From the log, also the first time, so that every replay sees the same value or the same error. */
+  async #resultAt<T>(path: string): Promise<T> {
+    const { outcome = {}, outcomeSeq = Infinity } = this.steps.recorded(path) ?? {};
+    await this.steps.inLogOrder(outcomeSeq);
+    if ("error" in outcome) throw new StepError(outcome.error, [...(outcome.error.paths ?? []), path]);
+    return structuredClone(outcome.value) as T;
   }
 }

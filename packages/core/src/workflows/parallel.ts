@@ -1,6 +1,6 @@
-import type { AgentSettings } from "../protocol/agent";
-import type { Agent } from "../run/definition";
-import { requestOf, section, sections } from "./briefing";
+import type { Agent, AgentSettings } from "../protocol/agent";
+import { section, sections } from "../run/history/sentences";
+import { requestOf } from "./briefing";
 import { defineFlow } from "./flow";
 
 interface ParallelOptions extends AgentSettings {

@@ -1,11 +1,12 @@
 import * as z from "zod";
-import { checkModel } from "../agent/define";
+import { checkModel } from "../agent/check";
+import { structuredAgent } from "../agent/structured";
 import type { Model } from "../models/types";
-import type { AgentSettings } from "../protocol/agent";
-import { checkAgents, type Agent } from "../run/definition";
-import { answersIn, requestOf, roster, sections } from "./briefing";
+import type { Agent, AgentSettings } from "../protocol/agent";
+import { checkAgents, definitionOf } from "../run/definition";
+import { sections } from "../run/history/sentences";
+import { answersIn, requestOf, roster } from "./briefing";
 import { defineFlow } from "./flow";
-import { structuredAgent } from "./structured";
 
 interface RouterOptions extends AgentSettings {
   model: Model;
@@ -29,28 +30,32 @@ export function router(options: RouterOptions): Agent {
     { name, model, humanInput, instructions },
     { tool: "route", description: "Hands the request to one agent.", schema },
   );
-  const choices = agents.map(({ name: label, description }) => ({ label, description }));
+  const choices = agents
+    .map(definitionOf)
+    .map(({ name, title, description }) => ({ label: title ?? name, description, value: name }));
 
   return defineFlow(options, agents, async (flow, input) => {
-    const { canAsk, unattended } = flow.scope.run;
+    const { canAsk, unattended } = flow.steps.run;
     let request = requestOf(flow, input);
     for (let round = 1; ; round++) {
       const route = JSON.parse(
-        await flow.run(`route.${round}`, chooser, request, { named: false }),
+        await flow.run(`route.${round}`, chooser, request, { isInternal: true }),
       ) as z.output<typeof schema>;
       request = sections(request, answersIn(flow, `route.${round}`));
       let chosen = route.agent;
       if (route.unsure && agents.length > 1 && (humanInput ?? canAsk) && !unattended) {
+        // A question that is already recorded keeps its choices, so that a new title does not ask again.
+        const recorded = flow.steps.questionAt(flow.pathOf(`pick.${round}`));
         const pick = await flow.ask(`pick.${round}`, {
           text: "Who should handle this?",
-          choices,
+          choices: recorded?.kind === "ask" ? recorded.choices : choices,
           allowFreeform: false,
         });
         if (pick.status === "superseded") {
           request = sections(request, answersIn(flow, `pick.${round}`));
           continue;
         }
-        if (pick.status === "answered") chosen = String(pick.answer);
+        if (pick.status === "answered") chosen = String(pick.picked?.[0]?.value ?? pick.answer);
       }
       return flow.run("agent", await flow.agentNamed(agents, chosen), request);
     }

@@ -1,9 +1,16 @@
-import type { AgentSettings, RunInfo } from "../protocol/agent";
-import type { Assignee, ClosedQuestion, KindOf, QuestionInput } from "../question/types";
-import type { Agent } from "../run/definition";
-import type { Scope } from "../run/scope";
+import type { Agent, AgentSettings, RunInfo } from "../protocol/agent";
+import type { Assignee, ClosedQuestion, GateAppearance, KindOf, QuestionInput } from "../question/types";
 import { earlierMessages, type EarlierMessage } from "./briefing";
 import { defineFlow } from "./flow";
+
+interface ConfirmOptions extends GateAppearance {
+  title?: string;
+  assignee?: Assignee;
+  /** Waits for ever unless given. */
+  timeoutMs?: number | null;
+  /** Any JSON, for `renderQuestion` and channels. */
+  meta?: unknown;
+}
 
 /** Between steps a workflow awaits only `run`, `ask`, `confirm` and `step`. Its other code runs at every resume. */
 export interface WorkflowContext extends RunInfo {
@@ -16,11 +23,7 @@ export interface WorkflowContext extends RunInfo {
     options?: { timeoutMs?: number | null },
   ): Promise<ClosedQuestion<KindOf<I>>>;
   /** Raises a review, and stops the run unless it is approved. */
-  confirm(
-    key: string,
-    text: string,
-    options?: { title?: string; assignee?: Assignee; timeoutMs?: number | null },
-  ): Promise<ClosedQuestion<"review">>;
+  confirm(key: string, text: string, options?: ConfirmOptions): Promise<ClosedQuestion<"review">>;
   /** Runs `fn` once, and gives its result as JSON would. `progress` is a sign of life. */
   step<T>(
     key: string,
@@ -41,43 +44,22 @@ export function workflow(options: WorkflowOptions): Agent {
   if (typeof options.execute !== "function")
     throw new TypeError(`"${options.name}" needs an execute function.`);
   return defineFlow(options, [], async (flow, input) => {
-    const { scope } = flow;
+    const { steps } = flow;
     const text = await options.execute(input, {
-      ...scope.info,
-      signal: signalOf(scope),
-      earlier: earlierMessages(scope),
+      ...steps.info,
+      signal: steps.createSignal(),
+      earlier: earlierMessages(flow),
       run: (key, agent, agentInput) => flow.run(key, agent, agentInput),
       ask: (key, question, askOptions) => flow.ask(key, question, askOptions),
       async confirm(key, text, { timeoutMs, ...rest } = {}) {
         const review = await flow.ask(key, { ...rest, kind: "review", text }, { timeoutMs });
-        return review.status === "answered" ? review : scope.stop();
+        return review.status === "answered" ? review : steps.stop();
       },
-      step: (key, fn, { readOnly } = {}) =>
-        flow.step(
-          key,
-          (activity) => {
-            const callId = scope.itemId(flow.pathOf(key));
-            return fn({ signal: activity.signal, callId, progress: () => activity.alive() });
-          },
-          readOnly,
-        ),
+      step: (key, fn, { readOnly } = {}) => flow.step(key, fn, readOnly),
     });
     if (text === undefined || typeof text === "string") return text ?? "";
     throw new TypeError(
       `"${options.name}" must return text, but it returned a value of type ${typeof text}.`,
     );
   });
-}
-
-function signalOf(scope: Scope): AbortSignal {
-  const controller = new AbortController();
-  const unregister = scope.execution.register({
-    scope,
-    role: "signal",
-    abort() {
-      controller.abort();
-      unregister();
-    },
-  });
-  return controller.signal;
 }

@@ -139,7 +139,10 @@ test("a question outlives a restart and a deploy that renames the agent and turn
   const [question] = await start(chat);
   await chat.close();
   const model = strictModel([say("Done")]);
-  const next = openChat({ store, agent: agentWith(model, { name: "helper", humanInput: false }) });
+  const next = openChat({
+    store,
+    agent: agentWith(model, { name: "helper", formerNames: ["assistant"], humanInput: false }),
+  });
   const seen = vi.fn();
   next.on("question", seen);
   expect((await next.settled()).pending).toEqual([question]);

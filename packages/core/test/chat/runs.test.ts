@@ -191,9 +191,11 @@ test("a silent call fails the run, progress is a sign of life, and a retry asks 
 });
 
 test("a throw, and a result that is not JSON, become error results", async () => {
+  const circle = {};
+  circle.self = circle;
   const tools = {
     a: spyTool({ execute: () => Promise.reject(new Error("No disk")) }),
-    b: spyTool({ execute: () => 1n }),
+    b: spyTool({ execute: () => circle }),
   };
   const { chat, model } = setUp([calls(call("a"), call("b")), say("Sorry")], { tools });
   expect((await chat.run("Go")).status).toBe("completed");

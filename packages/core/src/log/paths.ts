@@ -1,0 +1,40 @@
+// Each step of a run is recorded under a path, such as /@draft/0/1. Paths are stored, so none may change.
+
+/** One call to a model by the agent at `agent`. */
+export const turnPath = (agent: string, turn: number) => `${agent}/${turn}`;
+
+/** One of the tool calls that a model made in that turn. */
+export const callPath = (turn: string, index: number) => `${turn}/${index}`;
+
+/** One of the questions of an `ask_user` call. */
+export const questionPath = (call: string, index: number) => `${call}/ask${index}`;
+
+export const approvalPath = (call: string) => `${call}/approval`;
+
+/** The second approval, which an edited input may need. */
+export const editPath = (call: string) => `${call}/edit`;
+
+/** The question whether to start an effect again, after it has started this many times. */
+export const againPath = (effect: string, starts: number) => `${effect}/again${starts}`;
+
+/** The questions that a running tool asks itself. */
+export const livePath = (call: string) => `${call}/live`;
+
+/** The agent that a call of an `agentTool` runs. */
+export const calledAgentPath = (call: string) => `${call}/agent`;
+
+export const reasoningPath = (turn: string) => `${turn}/reasoning`;
+
+export const checkpointPath = (agent: string) => `${agent}/checkpoint`;
+
+/** A step under a key that someone else chose. The "@" keeps it apart from the paths above. */
+export function keyedPath(parent: string, key: string): string {
+  return `${parent}/@${key.replaceAll("%", "%25").replaceAll("/", "%2F")}`;
+}
+
+export const parentOf = (path: string) => path.slice(0, path.lastIndexOf("/"));
+
+export const isUnder = (path: string | undefined, parent: string) => path?.startsWith(`${parent}/`) ?? false;
+
+/** The id of the item that shows a step. Being derived, it is the same on every replay. */
+export const itemId = (runId: string, path: string) => runId + path;

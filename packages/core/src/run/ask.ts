@@ -1,0 +1,56 @@
+import { closeQuestion, openQuestion } from "../log/questions";
+import { lastMessageOf } from "../log/runs";
+import type { Transaction } from "../log/transaction";
+import type { ClosedQuestion, QuestionSpec } from "../question/types";
+import { showsSame } from "./same-question";
+import type { Scope } from "./scope";
+import type { AskStepOptions } from "./steps";
+
+/** See `Steps.ask`. */
+export async function ask(scope: Scope, path: string, spec: QuestionSpec, options: AskStepOptions) {
+  const id =
+    standingQuestion(scope, path, spec) ??
+    (await scope.write((tx) => standingQuestion(scope, path, spec) ?? open(tx, scope, path, spec, options)));
+  return untilClosed(scope, id);
+}
+
+export async function untilClosed(scope: Scope, id: string): Promise<ClosedQuestion> {
+  const find = () => scope.ledger.questions.get(id)?.question;
+  await scope.until(() => find()?.status !== "pending");
+  return find() as ClosedQuestion;
+}
+
+/** The id of the question that the log has at this path, unless it must be asked anew. */
+export function standingQuestion(scope: Scope, path: string, spec: QuestionSpec): string | undefined {
+  const record = scope.ledger.questionAt(scope.run, path);
+  if (!record) return undefined;
+  const { id, status, agentPath } = record.question;
+  const wasRefused = status !== "pending" && status !== "answered";
+  // Another agent's tool of the same name is another tool.
+  const isSameAsker = spec.kind !== "approval" || scope.isNamedBy(agentPath);
+  return wasRefused || (isSameAsker && showsSame(record.asked, spec)) ? id : undefined;
+}
+
+/** Opens a question at this path, in place of any that was asked there before. */
+export function open(
+  tx: Transaction,
+  scope: Scope,
+  path: string,
+  spec: QuestionSpec,
+  { timeoutMs, batch, kind }: AskStepOptions,
+): string {
+  const { runId, unattended } = scope.run;
+  const earlier = scope.step(path)?.questions ?? [];
+  for (const id of earlier) closeQuestion(tx, id, { status: "cancelled" });
+  if (spec.kind === "review") dropReviewedMessage(tx, scope, spec.text);
+  const batchId = batch === undefined ? undefined : scope.itemId(batch);
+  const id = openQuestion(tx, spec, { ...scope.speaker, runId, path, timeoutMs, unattended, batch: batchId });
+  tx.step(path, { questions: [...earlier, id], kind });
+  return id;
+}
+
+/** A review of what an agent has just said takes that message's place, or the person would read it twice. */
+function dropReviewedMessage(tx: Transaction, scope: Scope, text: string): void {
+  const message = lastMessageOf(tx, scope.run);
+  if (message?.state === "done" && message.text === text) tx.emit({ type: "drop", id: message.id });
+}

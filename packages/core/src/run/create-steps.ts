@@ -1,0 +1,87 @@
+import { isUnder, parentOf } from "../log/paths";
+import { noticeUnattended } from "../log/questions";
+import { halt } from "../timers";
+import { callApp } from "./activity";
+import { admit, openCheckpoint } from "./admit";
+import { ask, untilClosed } from "./ask";
+import { runChild } from "./child";
+import { definitionOf } from "./definition";
+import { chatSoFar } from "./history/chat-so-far";
+import { answersUnder } from "./history/recap";
+import { messagesOf, wasContinued } from "./history/turns";
+import { once, refuse } from "./once";
+import { reply } from "./reply";
+import type { Scope } from "./scope";
+import { show } from "./show";
+import type { Steps } from "./steps";
+
+/** The `Steps` of the agent that runs in this scope. */
+export function createSteps(scope: Scope): Steps {
+  const { execution, ledger, run } = scope;
+  const place = { ledger, run, path: scope.path };
+  const checkLive = async () => (scope.isLive ? undefined : halt());
+  const endWith = (end: () => void) => {
+    if (scope.isLive) end();
+    return halt();
+  };
+
+  return {
+    path: scope.path,
+    agentPath: scope.speaker.agentPath,
+    run,
+    get info() {
+      return { ...structuredClone(run.info), request: run.input };
+    },
+    limits: scope.runtime.limits,
+    askUserTimeoutMs: scope.timeouts.askUserTimeoutMs,
+
+    recorded: (path) => scope.step(path),
+    recordedPaths: () =>
+      [...run.steps.keys()].filter((path) => isUnder(path, scope.path) && parentOf(path) === scope.path),
+    questionAt: (path) => ledger.questionAt(run, path)?.asked,
+    closedSeqOf: (id) => ledger.questions.get(id)?.closedSeq,
+    chatSoFar: (options) => (scope.isOutermost ? chatSoFar(ledger, run, options) : []),
+    messagesOf: (turn) => messagesOf(place, turn),
+    wasContinued: (turn) => wasContinued(place, turn),
+    answersUnder: (path) => answersUnder(run, path),
+
+    admit: (path, admission) => admit(scope, path, admission),
+    async waitOutCheckpoint(path) {
+      if (openCheckpoint(scope)) await admit(scope, path);
+    },
+    reply: (path, options) => reply(scope, path, options),
+    once: (path, effect) => once(scope, path, effect),
+    refuse: (path, error, tool) => refuse(scope, path, error, tool),
+    ask: ((path, spec, options) => ask(scope, path, spec, options)) as Steps["ask"],
+    async untilClosed(path) {
+      const record = ledger.questionAt(run, path);
+      return record && untilClosed(scope, record.question.id);
+    },
+    child: (path, agent, input, options) =>
+      runChild(scope, path, { ...options, agent: definitionOf(agent), input, stepsFor: createSteps }),
+    show: (path, item, options) => show(scope, path, item, options),
+    noteUnattended: () => scope.write(noticeUnattended),
+
+    callApp: (name, task) => callApp(scope, name, task),
+    inLogOrder: (seq) => execution.scheduler.inLogOrder(seq).then(checkLive),
+    checkLive,
+    createSignal: () => createSignal(scope),
+    report: (error, source) => execution.session.report(error, source),
+    stop: () => endWith(() => execution.stop()),
+    fail: (error) => endWith(() => execution.fail(error)),
+    passOver: (error) => endWith(() => execution.passOver(error)),
+  };
+}
+
+function createSignal(scope: Scope): AbortSignal {
+  const controller = new AbortController();
+  const unregister = scope.execution.register({
+    scope,
+    role: "signal",
+    abort() {
+      controller.abort();
+      unregister();
+    },
+  });
+  return controller.signal;
+}

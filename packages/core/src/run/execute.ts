@@ -1,0 +1,24 @@
+import { AskbackError } from "../errors";
+import type { Run } from "../log/ledger";
+import { createSteps } from "./create-steps";
+import { findAgent } from "./definition";
+import { Execution, type Claim } from "./execution";
+import { Scope } from "./scope";
+import type { RunSession } from "./session";
+
+/** Runs a run's agent from the top, now that this process has its lease. */
+export function execute(session: RunSession, run: Run, claim: Claim): void {
+  const execution = new Execution(session, run, claim);
+  if (run.stopped) return execution.stop();
+  if (!session.isOpen) return execution.leave();
+
+  // No other agent may stand in, not even a server's only one: it would bring its own tools to this run.
+  const agent = findAgent(session.runtime.agents, run.agent);
+  if (!agent) {
+    const message = `This run needs the agent "${run.agent}", which no server has. Restore it, or list that name in its successor's formerNames, and retry. Or send a new message.`;
+    return execution.passOver(new AskbackError("unknown_agent", message));
+  }
+  const scope = new Scope(execution, { path: "", agent });
+  const main = () => agent.execute(createSteps(scope), run.input);
+  execution.start(main, scope.timeouts.inactivityTimeoutMs ?? Infinity);
+}

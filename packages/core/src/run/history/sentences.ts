@@ -1,0 +1,22 @@
+import { outcomeText } from "../../question/text/outcome";
+import type { ClosedQuestion } from "../../question/types";
+
+// What a model is told in askback's own words.
+
+export const CONTINUE = "The user asked you to continue. Go on from where you were.";
+export const CANCELLED = "Cancelled before the user answered.";
+export const MAY_HAVE_HAPPENED = "The call was interrupted after it started, so it may have happened.";
+
+/** Why an approval did not let its call through. */
+export function refusalText(question: ClosedQuestion): string {
+  if (question.status !== "declined") return outcomeText(question);
+  return question.feedback
+    ? `User rejected the call. Feedback: ${question.feedback}`
+    : "User rejected the call.";
+}
+
+/** A titled part of a text for a model. Empty when there is nothing to say. */
+export const section = (title: string, text: string | undefined) =>
+  text?.trim() ? `## ${title}\n\n${text}` : "";
+
+export const sections = (...parts: string[]) => parts.filter(Boolean).join("\n\n");

@@ -1,0 +1,79 @@
+import { toJson } from "../json";
+import { reasoningPath } from "../log/paths";
+import type { Turn } from "../log/shapes";
+import type { Transaction } from "../log/transaction";
+import { alarm, halt } from "../timers";
+import { Activity } from "./activity";
+import { admit } from "./admit";
+import { turnAt } from "./history/turns";
+import type { Scope } from "./scope";
+import type { Reply, ReplyOptions } from "./steps";
+import { StreamedText } from "./streamed-text";
+
+/** See `Steps.reply`. */
+export async function reply(scope: Scope, path: string, options: ReplyOptions): Promise<Turn> {
+  const recorded = () => turnAt(scope.run, path);
+  if (!recorded()) await generate(scope, path, options);
+  return recorded() ?? halt();
+}
+
+async function generate(scope: Scope, path: string, options: ReplyOptions): Promise<void> {
+  const text = new StreamedText(scope, path, options.hidden ? "hidden" : "message");
+  const reasoning = new StreamedText(scope, reasoningPath(path), "reasoning");
+  const finish = (tx: Transaction, shownText?: string) => {
+    reasoning.finish(tx);
+    text.finish(tx, shownText);
+  };
+  await admit(scope, path, { checksTime: options.checksTime });
+  const request = await options.prepare();
+  // A pause may have come meanwhile.
+  await scope.untilUnpaused();
+  // An attempt that failed or died may have said something.
+  await scope.write((tx) => {
+    reasoning.drop(tx);
+    text.drop(tx);
+  });
+
+  const activity = new Activity(scope, "the model");
+  const { signal } = activity;
+  const output = {
+    signal,
+    text(delta: string) {
+      activity.alive();
+      if (!signal.aborted) text.add(delta);
+    },
+    reasoning(delta: string) {
+      activity.alive();
+      if (!signal.aborted && options.showReasoning) reasoning.add(delta);
+    },
+  };
+  let wasCut = false;
+  const timeLeft = () => Math.min(...scope.budgets.map((budget) => budget.remainingMs));
+  const stopAlarm = alarm(options.checksTime() ? timeLeft : () => Infinity, () => {
+    wasCut = true;
+    activity.abort();
+  });
+  const settled = await activity.run(() => options.generate(request, output));
+  activity.close();
+  stopAlarm();
+  text.stop();
+  reasoning.stop();
+
+  if (!settled && !wasCut) return halt();
+  if (settled && "error" in settled) {
+    await scope.write((tx) => finish(tx));
+    throw settled.error;
+  }
+  const result: Reply = settled?.value ?? {
+    turn: { text: text.text, calls: [], cut: true },
+    shownText: text.text,
+  };
+  await scope.write((tx) => {
+    if (scope.step(path)?.outcome) return;
+    finish(tx, result.shownText);
+    tx.step(path, { outcome: { value: toJson(result.turn) } });
+    if (result.usage) tx.emit({ type: "_usage", usage: result.usage });
+    if (result.truncated) tx.notice("truncated", "The model's reply was cut short by its provider.");
+    scope.execution.saveTime(tx);
+  });
+}

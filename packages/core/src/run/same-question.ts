@@ -1,0 +1,24 @@
+import { isSameJson } from "../json";
+import type { Question, QuestionSpec } from "../question/types";
+
+/** How a question is presented. A change to these changes nothing that the person agreed to. */
+const PRESENTATION = ["header", "meta", "tone", "approveLabel", "remember", "editable", "inputSchema"];
+
+/** Who may say yes. These are compared even where only the recorded question has them. */
+const APPROVERS = ["assignee"];
+
+/** Whether a yes to the recorded question covers what would be asked now. */
+export function showsSame(recorded: Question, spec: QuestionSpec): boolean {
+  // An approval's title only names its tool, while a review's is part of what was agreed to.
+  const ignored = spec.kind === "approval" ? [...PRESENTATION, "title"] : PRESENTATION;
+  const keys = [...Object.keys(spec), ...APPROVERS].filter((key) => !ignored.includes(key));
+  const valuesOf = (source: object) => keys.map((key) => (source as Record<string, unknown>)[key]);
+  const was = valuesOf(recorded);
+  return isSameJson(was, valuesOf(spec)) || isSameJson(was, valuesOf(asInFormat1(spec)));
+}
+
+/** Format 1 kept only a choice's label and description, and an upgrade must not ask again. */
+function asInFormat1(spec: QuestionSpec): QuestionSpec {
+  if (spec.kind !== "ask") return spec;
+  return { ...spec, choices: spec.choices.map(({ label, description }) => ({ label, description })) };
+}

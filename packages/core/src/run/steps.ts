@@ -1,0 +1,197 @@
+import type { ErrorContext, RunError } from "../errors";
+import type { Json } from "../json";
+import type { ChatLimits } from "../limits";
+import type { QuestionRecord, Step } from "../log/ledger";
+import type { Caveat, Outcome } from "../log/records";
+import type { Turn } from "../log/shapes";
+import type { ModelMessage, ModelRequest } from "../models/types";
+import type { Agent, RunInfo } from "../protocol/agent";
+import type { AgentItem, NoticeItem, PlanItem, ToolItem, Usage } from "../protocol/types";
+import type { Ask, Assignee, ClosedQuestion, Question, QuestionKind, QuestionSpec } from "../question/types";
+
+/**
+ * The one way for an agent to touch the engine.
+ *
+ * Each step has a path. A step that the log already has is not done again: it gives what was recorded. So an
+ * agent is an ordinary async function, and running it again from the top resumes it. When the run is suspended,
+ * stopped or handed over, whatever is awaited here never settles.
+ */
+export interface Steps {
+  /** This agent's steps go under this path. It is empty for the outermost agent. */
+  readonly path: string;
+  readonly agentPath: string[];
+  readonly run: RunFacts;
+  /** A fresh copy each time, so that no caller can change what a replay sees. */
+  readonly info: RunInfo;
+  readonly limits: ChatLimits;
+  readonly askUserTimeoutMs: number | null;
+
+  // What the log has
+
+  recorded(path: string): Readonly<Step> | undefined;
+  /** The paths of the recorded steps that are directly under this agent's. */
+  recordedPaths(): string[];
+  /** The latest question at this path, as it was first asked. */
+  questionAt(path: string): Question | undefined;
+  /** The position at which a question closed. */
+  closedSeqOf(id: string): number | undefined;
+  /** The runs before this one. Only the outermost agent has any. */
+  chatSoFar(options: { withToolCalls: boolean }): ModelMessage[];
+  /** One of this agent's turns as a model reads it: what the person said before it, the reply and its results. */
+  messagesOf(turn: number): ModelMessage[];
+  /** Whether the person let this agent go on from a checkpoint just before this turn. */
+  wasContinued(turn: number): boolean;
+  /** What the person said to the questions at or under this path, as text for a model. */
+  answersUnder(path: string): string;
+
+  // Steps
+
+  /** Passes the budget: waits out a pause and any checkpoint, and raises one where a budget is spent. */
+  admit(path: string, admission?: Admission): Promise<"admitted" | "dropped">;
+  /** Waits while a checkpoint is open, and raises none. */
+  waitOutCheckpoint(path: string): Promise<void>;
+  /** Streams a model's reply to the chat, and records it. A failure is not recorded, so a retry asks again. */
+  reply(path: string, options: ReplyOptions): Promise<Turn>;
+  /**
+   * Starts an effect once. If its process died, it starts again only if it is `readOnly` or a person says so.
+   * `refusal` is the question at which they did not.
+   */
+  once(path: string, effect: Effect): Promise<Outcome | { refusal: ClosedQuestion }>;
+  /** Ends a step with an error, and does not run it. `tool` shows that in the chat. */
+  refuse(path: string, error: RunError, tool?: ShownTool): Promise<void>;
+  /** Asks a question that outlives the process. A recorded refusal stands, but a yes only for what was shown. */
+  ask<K extends QuestionKind>(
+    path: string,
+    spec: QuestionSpec<K> & { kind: K },
+    options: AskStepOptions,
+  ): Promise<ClosedQuestion<K>>;
+  /** Waits for the question that the log has at this path, if there is one, without asking anything. */
+  untilClosed(path: string): Promise<ClosedQuestion | undefined>;
+  /** Runs another agent to its end. Its text, or its failure, is the outcome. */
+  child(path: string, agent: Agent, input: string, options: ChildOptions): Promise<Outcome>;
+  /** Adds an item to the chat, and gives its id. */
+  show(path: string, item: ShownItem, options?: { kind?: string; caveat?: Caveat }): Promise<string>;
+  /** Tells the person, once in a run, that nobody could have answered. */
+  noteUnattended(): Promise<void>;
+
+  // Around the steps
+
+  /** Runs a function of the app's whose result is not recorded. `name` completes "No activity from ...". */
+  callApp<T>(name: string, task: () => T | Promise<T>): Promise<T>;
+  /** Resolves in the order of the log's positions, so that every replay sees results in the same order. */
+  inLogOrder(seq: number): Promise<void>;
+  /** Never resolves if the run has been suspended, stopped or handed over. */
+  checkLive(): Promise<void>;
+  /** A signal that aborts when this agent ends, however it ends, and never because of a wait. */
+  createSignal(): AbortSignal;
+  report(error: unknown, source: ErrorContext["source"]): void;
+  /** Ends the whole run as `stopped`. */
+  stop(): Promise<never>;
+  /** Ends the whole run as `failed`, past any `catch`. */
+  fail(error: unknown): Promise<never>;
+  /** Leaves the run to a server that has what this one lacks. If none comes, the run fails with `error`. */
+  passOver(error: unknown): Promise<never>;
+}
+
+export interface RunFacts {
+  readonly runId: string;
+  /** The chat had `onAskUser`. */
+  readonly canAsk?: boolean;
+  readonly unattended?: "given" | "inferred";
+  /** The position at which the run started, or was last retried. */
+  readonly startSeq: number;
+  /** The position at which its person last wrote. */
+  readonly messageSeq: number;
+  readonly questions: readonly Readonly<QuestionRecord>[];
+  readonly caveats: readonly Caveat[];
+}
+
+export interface Admission {
+  /** For a call that is to be counted: the position at which the model made it. */
+  madeAt?: number;
+  /** Whether being out of time raises a checkpoint here. */
+  checksTime?: () => boolean;
+  /** A call is dropped when the person types a message instead of continuing. */
+  droppable?: boolean;
+}
+
+export interface ReplyOptions {
+  /** Its text is meant for a program, so it is not shown. */
+  hidden: boolean;
+  showReasoning: boolean;
+  /** Whether being out of time raises a checkpoint before this reply, and cuts it short. */
+  checksTime(): boolean;
+  /** Called once the budget is passed, and only if the reply is not recorded yet. */
+  prepare(): Promise<ModelRequest>;
+  generate(request: ModelRequest, output: ReplyOutput): Promise<Reply>;
+}
+
+export interface ReplyOutput {
+  signal: AbortSignal;
+  /** Each of these also counts as a sign of life. */
+  text(delta: string): void;
+  reasoning(delta: string): void;
+}
+
+export interface Reply {
+  turn: Turn;
+  /** What the chat keeps of it, which may differ from what was streamed. */
+  shownText: string;
+  usage?: Usage;
+  truncated?: boolean;
+}
+
+export type ShownTool = Pick<ToolItem, "name" | "title" | "input" | "grant">;
+
+/** Something that may change the world: a tool call, or a workflow's step. */
+export interface Effect {
+  /** With `input`, what a person is shown when they decide whether it may start again. */
+  name: string;
+  title?: string;
+  input: Json;
+  readOnly?: boolean;
+  /** Who decides whether it may start again. */
+  assignee?: Assignee;
+  /** Stored with a workflow's step, so that a changed workflow is noticed. */
+  kind?: string;
+  /** Shows it in the chat as a tool call. */
+  tool?: ShownTool;
+  /** A throw is recorded as the outcome. */
+  execute(context: EffectContext): Promise<EffectResult>;
+}
+
+export interface EffectContext {
+  signal: AbortSignal;
+  /** A sign of life. With text, it also shows a line under the call. */
+  progress(text?: string): void;
+  /** Asks a question that needs this process. No clock runs while the person decides. */
+  ask: Ask;
+}
+
+export interface EffectResult {
+  value?: Json;
+  /** What the model is told in place of the value. */
+  told?: string;
+}
+
+export interface AskStepOptions {
+  timeoutMs: number | null;
+  /** The path of the step whose questions belong together. */
+  batch?: string;
+  kind?: string;
+}
+
+export interface ChildOptions {
+  kind?: string;
+  /** It is a workflow's own call to a model: it has no item, and asks in the workflow's name. */
+  isInternal?: boolean;
+  task?: AgentItem["task"];
+  /** What the history calls its work. */
+  label?: string;
+}
+
+export type ShownItem =
+  | Pick<PlanItem, "type" | "plan">
+  | { type: "notice"; code: NoticeItem["code"] | "empty_reply" | "below_rating"; text: string }
+  /** A task that never started. */
+  | { type: "agent"; agent: Agent; task: AgentItem["task"] };

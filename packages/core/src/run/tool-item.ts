@@ -1,0 +1,49 @@
+import type { Outcome } from "../log/records";
+import type { Transaction } from "../log/transaction";
+import type { ToolItem } from "../protocol/types";
+import type { Scope } from "./scope";
+import type { ShownTool } from "./steps";
+import { createThrottle } from "./throttle";
+
+export type ToolEnding = Pick<ToolItem, "status" | "output" | "error">;
+
+export function showToolStart(tx: Transaction, scope: Scope, path: string, tool: ShownTool): void {
+  tx.show({ type: "tool", id: scope.itemId(path), ...scope.speaker, ...tool, status: "running" });
+}
+
+export function showToolEnd(
+  tx: Transaction,
+  scope: Scope,
+  path: string,
+  tool: ShownTool,
+  ending: ToolEnding,
+) {
+  const id = scope.itemId(path);
+  if (tx.item(id)) tx.patch(id, ending);
+  else tx.show({ type: "tool", id, ...scope.speaker, ...tool, ...ending });
+}
+
+export function toolEndingOf(outcome: Outcome): ToolEnding {
+  if ("error" in outcome) return { status: "failed", error: outcome.error.message };
+  return outcome.value === undefined ? { status: "done" } : { status: "done", output: outcome.value };
+}
+
+/** The line under a running call. Only the latest text is stored, a few times a second. */
+export function createProgressLine(scope: Scope, path: string) {
+  const id = scope.itemId(path);
+  let progress = "";
+  const throttle = createThrottle(() =>
+    scope.execution.write((tx) => {
+      const item = tx.item(id);
+      const isRunning = item?.type === "tool" && item.status === "running";
+      if (isRunning && item.progress !== progress) tx.patch(id, { progress });
+    }),
+  );
+  return {
+    set(text: string) {
+      progress = text;
+      throttle.changed();
+    },
+    stop: throttle.stop,
+  };
+}
