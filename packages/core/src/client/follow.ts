@@ -1,17 +1,28 @@
 import { createParser } from "eventsource-parser";
 import type { Positioned, PublicEvent } from "../protocol/events";
 import type { ChatState, Item } from "../protocol/types";
-import type { Http, HttpError } from "./http";
+import { httpError, type Http, type HttpError } from "./http";
 import type { View } from "./view";
 
 /** The server sends a heartbeat every 15 s, so this much silence means that the connection is dead. */
 const SILENCE_MS = 40_000;
+const SILENCE_CHECK_MS = 5000;
 /** A hidden tab holds no stream, but still learns of a question, so that it can say so in its title. */
 const HIDDEN_POLL_MS = 5000;
 /** A stream that lived this long was a success, and the wait before the next starts small again. */
 const STEADY_MS = 5000;
 
+type StreamEvent = Positioned<PublicEvent>;
+
 const isHidden = () => typeof document !== "undefined" && document.hidden;
+
+/** Doubles up to 10 s, with jitter, so that tabs do not all return to a restarted server at once. */
+const backoffMs = (failures: number) => Math.min(250 * 2 ** failures, 10_000) * (0.5 + Math.random() / 2);
+
+/** Whether the same request would be refused again. An error with no status is the network's. */
+function isFinal({ status = 500 }: Partial<HttpError>): boolean {
+  return status < 500 && status !== 408 && status !== 429;
+}
 
 /** Keeps a view up to date with a server's chat, until `stop`. */
 export function follow(http: Http, path: string, view: View) {
@@ -20,39 +31,42 @@ export function follow(http: Http, path: string, view: View) {
   /** Ends the current request or wait. */
   let interrupt = () => {};
 
-  const localItem = (item: Item): Item => {
+  function localizeItem(item: Item): Item {
     if (item.type === "question") return { ...item, question: http.localize(item.question) };
     return item.type === "message" ? http.localize(item) : item;
-  };
+  }
+
+  function localizeEvent(event: StreamEvent): StreamEvent {
+    if (event.type === "opened") return { ...event, question: http.localize(event.question) };
+    if (event.type === "changed") return { ...event, change: http.localize(event.change) };
+    return event.type === "item" ? ({ ...event, item: localizeItem(event.item) } as StreamEvent) : event;
+  }
 
   async function load(signal?: AbortSignal) {
     const before = getState();
     const state = await http.get<ChatState>(path, signal);
     // The stream may have overtaken this reply. If it has not, a lower position means that the log was lost.
-    if (getState().status !== "loading" && state.seq <= getState().seq && state.seq >= before.seq) return;
-    view.load({ ...state, items: state.items.map(localItem), pending: state.pending.map(http.localize) });
+    const isOvertaken = state.seq <= getState().seq && state.seq >= before.seq;
+    if (isOvertaken && getState().status !== "loading") return;
+    view.load({ ...state, items: state.items.map(localizeItem), pending: state.pending.map(http.localize) });
   }
 
-  function apply(events: Positioned<PublicEvent>[]) {
+  function apply(events: StreamEvent[]) {
     const { seq } = getState();
     // Position 0 is the server's word that it has a shorter log than this view.
     const fresh = events[0]?.seq === 0 ? events : events.filter((event) => event.seq > seq);
-    view.apply(
-      fresh.map((event) => {
-        if (event.type === "opened") return { ...event, question: http.localize(event.question) };
-        if (event.type === "changed") return { ...event, change: http.localize(event.change) };
-        return event.type === "item" ? ({ ...event, item: localItem(event.item) } as typeof event) : event;
-      }),
-    );
+    view.apply(fresh.map(localizeEvent));
   }
 
   /** Resolves when the stream ends. */
-  async function stream(controller: AbortController, heard: () => void) {
-    const { signal } = controller;
+  async function readStream(signal: AbortSignal, onData: () => void) {
     if (getState().status === "loading") await load(signal);
     const query = `?after=${getState().seq}${isHidden() ? "&once" : ""}`;
     const response = await http.request(`${path}/events${query}`, { signal });
-    if (!response.ok || !response.body) return void (await http.read(response));
+    if (!response.ok) await http.read(response);
+    // A proxy's sign-in page has status 200 too.
+    const isOtherContent = response.headers.get("content-type")?.includes("text/event-stream") === false;
+    if (isOtherContent || !response.body) throw httpError(response);
     if (!signal.aborted && getConnection().status !== "open") view.setConnection({ status: "open" });
 
     const reader = response.body.getReader();
@@ -61,75 +75,86 @@ export function follow(http: Http, path: string, view: View) {
     if (signal.aborted) return cancel();
     signal.addEventListener("abort", cancel);
     const decoder = new TextDecoder();
-    let events: Positioned<PublicEvent>[] = [];
-    const parser = createParser({
-      onEvent: ({ data }) => (events = events.concat(JSON.parse(data) as typeof events)),
-    });
-    for (let chunk; !(chunk = await reader.read()).done; events = []) {
-      heard();
+    const frames: StreamEvent[][] = [];
+    const parser = createParser({ onEvent: ({ data }) => frames.push(JSON.parse(data) as StreamEvent[]) });
+    for (;;) {
+      const chunk = await reader.read();
+      if (chunk.done) return;
+      onData();
       parser.feed(decoder.decode(chunk.value, { stream: true }));
-      apply(events);
+      // All the frames of a chunk at once, so that the page draws once.
+      apply(frames.splice(0).flat());
     }
   }
 
-  async function run() {
-    for (let failures = 0; !stopped;) {
-      const controller = new AbortController();
-      let interrupted = false;
-      const startedAt = Date.now();
-      let heardAt = startedAt;
-      const watchdog = setInterval(() => Date.now() - heardAt > SILENCE_MS && controller.abort(), 5000);
-      interrupt = () => {
-        interrupted = true;
-        controller.abort();
-      };
-      let error: Error | undefined;
-      try {
-        await stream(controller, () => (heardAt = Date.now()));
-      } catch (caught) {
-        error = caught as Error;
-      }
-      clearInterval(watchdog);
+  /** Reads one stream to its end, and says how that went. */
+  async function connectOnce() {
+    const controller = new AbortController();
+    const startedAt = Date.now();
+    let heardAt = startedAt;
+    let wasInterrupted = false;
+    let error: Error | undefined;
+    interrupt = () => {
+      wasInterrupted = true;
       controller.abort();
-      if (interrupted) {
-        failures = 0;
-        continue;
-      }
+    };
+    const watchdog = setInterval(() => {
+      if (Date.now() - heardAt > SILENCE_MS) controller.abort();
+    }, SILENCE_CHECK_MS);
+    try {
+      await readStream(controller.signal, () => (heardAt = Date.now()));
+    } catch (caught) {
+      error = caught as Error;
+    }
+    clearInterval(watchdog);
+    controller.abort();
+    return { error, wasInterrupted, wasSteady: heardAt - startedAt > STEADY_MS };
+  }
 
-      const { status = 500 } = (error ?? {}) as Partial<HttpError>;
-      if (status < 500 && status !== 408 && status !== 429) {
+  function wait(ms: number) {
+    return new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      interrupt = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  async function keepConnected() {
+    let failures = 0;
+    while (!stopped) {
+      const { error, wasInterrupted, wasSteady } = await connectOnce();
+      if (wasInterrupted || wasSteady) failures = 0;
+      if (wasInterrupted || stopped) continue;
+      if (error && isFinal(error)) {
         stop();
         return view.setConnection({ status: "closed", error });
       }
-      if (heardAt - startedAt > STEADY_MS) failures = 0;
       // Servers and proxies end long streams as a matter of course, which is no news if the next one opens.
-      if (error || (failures && !isHidden())) view.setConnection({ status: "reconnecting", error });
-      const backoff = Math.min(250 * 2 ** failures++, 10_000) * (0.5 + Math.random() / 2);
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, isHidden() ? HIDDEN_POLL_MS : backoff);
-        interrupt = () => {
-          clearTimeout(timer);
-          resolve();
-        };
-      });
+      if (error || (failures > 0 && !isHidden())) view.setConnection({ status: "reconnecting", error });
+      await wait(isHidden() ? HIDDEN_POLL_MS : backoffMs(failures));
+      failures++;
     }
   }
 
   const restart = () => interrupt();
-  const listen = (method: "addEventListener" | "removeEventListener") => {
+
+  function setPageListeners(method: "addEventListener" | "removeEventListener") {
     if (typeof document === "undefined") return;
     // Browsers allow six connections to a host over HTTP/1.1, and streams in hidden tabs would use them up.
     document[method]("visibilitychange", restart);
     window[method]("online", restart);
-  };
+  }
+
   function stop() {
     stopped = true;
-    listen("removeEventListener");
+    setPageListeners("removeEventListener");
     interrupt();
   }
 
-  listen("addEventListener");
+  setPageListeners("addEventListener");
   view.setConnection({ status: "connecting" });
-  void run();
+  void keepConnected();
   return { stop, load, restart, isStopped: () => stopped };
 }

@@ -58,7 +58,8 @@ export async function readBytes(
   while (reader) {
     const chunk = await reader.read().catch(() => Promise.reject(bad("The body was cut off.")));
     if (chunk.done) break;
-    if ((size += chunk.value.length) > bodyBytes) throw tooLarge();
+    size += chunk.value.length;
+    if (size > bodyBytes) throw tooLarge();
     chunks.push(chunk.value);
   }
   // Not a Blob: apps test under jsdom, whose Blob cannot be read.
@@ -71,12 +72,12 @@ export async function readBytes(
   return bytes;
 }
 
-export async function readBody<T>(request: Request, schema: Schema<T>, limits: ServerLimits): Promise<T> {
-  const text = new TextDecoder().decode(await readBytes(request, limits));
-  const body = text.trim() ? parseJson(text) : {};
-  if (body === undefined) throw bad("The body is not JSON.");
-  const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
-  for (let depth = 1, level = [body as unknown].filter(isNested); level.length; depth++) {
+const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
+
+/** Level by level, since recursion would overflow the stack on the very bodies that this refuses. */
+function checkDepth(body: unknown, limits: ServerLimits): void {
+  let level = [body].filter(isNested);
+  for (let depth = 1; level.length > 0; depth++) {
     if (depth > limits.depth) {
       throw new AskbackError(
         "too_large",
@@ -85,6 +86,13 @@ export async function readBody<T>(request: Request, schema: Schema<T>, limits: S
     }
     level = level.flatMap((value) => Object.values(value).filter(isNested));
   }
+}
+
+export async function readBody<T>(request: Request, schema: Schema<T>, limits: ServerLimits): Promise<T> {
+  const text = new TextDecoder().decode(await readBytes(request, limits));
+  const body = text.trim() ? parseJson(text) : {};
+  if (body === undefined) throw bad("The body is not JSON.");
+  checkDepth(body, limits);
   const parsed = await parseWith(schema, body);
   if (parsed.issues) throw bad(`The body does not fit. ${describeIssues(parsed.issues).slice(0, 500)}`);
   return parsed.value;

@@ -18,6 +18,11 @@ export interface ServerLimits extends ChatLimits {
   requestsPerMinute: number;
   /** For each user, in each process. @default 50 */
   streamsPerUser: number;
+  /**
+   * How long a stream lasts. The client then opens another, so `authorize` is asked again. Keep it below a
+   * serverless function's time limit. @default 240_000
+   */
+  streamMs: number;
 }
 
 export const SERVER_LIMITS: ServerLimits = {
@@ -28,6 +33,7 @@ export const SERVER_LIMITS: ServerLimits = {
   depth: 64,
   requestsPerMinute: 3000,
   streamsPerUser: 50,
+  streamMs: 240_000,
 };
 
 type Identity = string | User | null | undefined;

@@ -1,8 +1,10 @@
 import { AskbackError, report } from "../errors";
+import { isDamagedLog } from "../stores/errors";
 
 const STATUS: Record<string, number> = {
   bad_request: 400,
   unauthorized: 401,
+  body_already_parsed: 401,
   forbidden_origin: 403,
   not_found: 404,
   too_large: 413,
@@ -13,21 +15,31 @@ const STATUS: Record<string, number> = {
   closed: 503,
 };
 
-const reply = (status: number, code: string, message: string, headers?: Record<string, string>) =>
-  Response.json({ error: { code, message } }, { status, headers });
+/** In seconds. Requests are counted by the clock's minute. */
+const retryAfter = (code: string) => (code === "too_many_requests" ? 60 - new Date().getUTCSeconds() : 1);
+
+function reply(status: number, code: string, message: string): Response {
+  const isTemporary = status === 429 || status === 503;
+  const headers = isTemporary ? { "retry-after": String(retryAfter(code)) } : undefined;
+  return Response.json({ error: { code, message } }, { status, headers });
+}
 
 /** Only our own refusals are spelled out: any other error may hold a path, a query or a secret. */
 export function errorResponse(error: unknown): Response {
   if (error instanceof AskbackError) {
     const status = STATUS[error.code];
-    const retryAfter = error.code === "too_many_requests" ? String(60 - new Date().getUTCSeconds()) : "1";
-    const headers = status === 429 || status === 503 ? { "retry-after": retryAfter } : undefined;
-    if (status) return reply(status, error.code, error.message, headers);
+    if (status) return reply(status, error.code, error.message);
   }
   report(error);
-  return error instanceof AskbackError && error.code === "store_failed"
-    ? reply(503, error.code, "The store failed, so this may not have been recorded. Try again.", {
-        "retry-after": "1",
-      })
-    : reply(500, "internal", "The server failed. Its log says why.");
+  if (isDamagedLog(error)) {
+    return reply(
+      500,
+      "chat_damaged",
+      "This chat's stored data is damaged, so it cannot be read. It can be deleted.",
+    );
+  }
+  if (error instanceof AskbackError && error.code === "store_failed") {
+    return reply(503, error.code, "The store failed, so this may not have been recorded. Try again.");
+  }
+  return reply(500, "internal", "The server failed. Its log says why.");
 }

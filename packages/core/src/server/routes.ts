@@ -8,18 +8,26 @@ import * as verbs from "../log/verbs";
 import { viewerOf } from "../protocol/access";
 import { NOW_HEADER, SEQ_HEADER, statusOf } from "../protocol/http";
 import type { User } from "../protocol/types";
+import type { Schema } from "../question/schema";
+import { createChannelRoute } from "./channel-route";
 import { checkOrigin, createQuotas, identify } from "./guards";
-import { BODIES, checkId, readBody, readBytes, readPage, readWhole } from "./input";
+import { BODIES, checkId, readBody, readPage, readWhole } from "./input";
 import type { ServerLimits, ServerOptions } from "./options";
 import { errorResponse } from "./refusals";
 import type { Service } from "./service";
-import { eventStream, readFrames, STREAM_HEADERS } from "./stream";
+import { liveEvents, storedEvents, STREAM_HEADERS } from "./stream";
 
-type Env = { Variables: { user: User } };
+interface Env {
+  Variables: {
+    user: User;
+    /** A copy of the request whose body is still there to read, whatever `authorize` did with the original. */
+    unread: Request;
+  };
+}
 
 export function createRoutes(service: Service, options: ServerOptions, limits: ServerLimits): Hono<Env> {
   const { basePath, channels = [], allowedOrigins = [] } = options;
-  const { store, agents } = service.host.runtime;
+  const { store } = service.host.runtime;
   const quotas = createQuotas(limits);
   const root = new Hono<Env>({ strict: false });
   root.onError(errorResponse);
@@ -31,6 +39,7 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
 
   const param = (c: Context<Env>, name: string) => checkId(c.req.param(name) ?? "", limits);
   const keyOf = (c: Context<Env>) => ({ userId: c.var.user.id, chatId: param(c, "chatId") });
+  const bodyOf = <T>(c: Context<Env>, schema: Schema<T>) => readBody(c.var.unread, schema, limits);
   const write = (c: Context<Env>, status: 200 | 202, verb: (session: Session) => Promise<void>) =>
     service.withChat(keyOf(c), async (session) => {
       await verb(session);
@@ -43,29 +52,22 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
   };
 
   // Before the guards below, which a channel's own signature stands in for.
-  app.post("/channels/:name", async (c) => {
-    service.checkOpen();
-    const channel = channels.find(({ name }) => name === c.req.param("name"));
-    if (!channel?.receive) return c.notFound();
-    const { url, headers } = c.req.raw;
-    const body = await readBytes(c.req.raw, limits);
-    return channel.receive(new Request(url, { method: "POST", headers, body }), {
-      question: async (id, user) => (await service.question(user, id))?.question,
-      answer: async (id, value, user) => (await service.decide(user, id, { verb: "answer", value })).result,
-      decline: async (id, feedback, user) =>
-        (await service.decide(user, id, { verb: "decline", feedback })).result,
-      waitUntil: service.waitUntil,
-    });
-  });
+  const receive = createChannelRoute(service, channels, limits);
+  app.post("/channels/:name", async (c) => (await receive(c.req.param("name"), c.req.raw)) ?? c.notFound());
 
   if (allowedOrigins.length) {
     const exposeHeaders = [NOW_HEADER, SEQ_HEADER];
     app.use(cors({ origin: [...allowedOrigins], credentials: true, exposeHeaders, maxAge: 600 }));
   }
+  // A preflight carries no credentials. With no CORS headers in this answer, the browser sends nothing more.
+  app.options("*", (c) => c.body(null, 204, { allow: "GET, POST, DELETE, OPTIONS" }));
   app.use(async (c, next) => {
+    const request = c.req.raw;
     service.checkOpen();
-    if (c.req.method !== "GET") checkOrigin(c.req.raw, allowedOrigins);
-    c.set("user", await identify(c.req.raw, options));
+    if (c.req.method !== "GET") checkOrigin(request, allowedOrigins);
+    // `new Request(request)` takes the body away. The original goes to `authorize`, since it may be a NextRequest.
+    c.set("unread", request.body && !request.bodyUsed ? request.clone() : request);
+    c.set("user", await identify(request, options));
     quotas.countRequest(c.var.user);
     await next();
     const { headers } = c.res;
@@ -93,16 +95,27 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
     if (c.req.raw.method === "HEAD") return c.body(null, 200, STREAM_HEADERS);
     if (c.req.query("once") !== undefined) {
       await service.settleDue(c.var.user);
-      return c.body((await readFrames(store, key, viewer, after)).text, 200, STREAM_HEADERS);
+      return c.body(await storedEvents(store, key, viewer, after), 200, STREAM_HEADERS);
     }
     return service.withChat(key, async (session) => {
       await session.sync();
-      const ending = { signal: c.req.raw.signal, onEnd: quotas.takeStream(c.var.user) };
-      return c.body(eventStream(session, viewer, after, ending), 200, STREAM_HEADERS);
+      const freeSlot = quotas.takeStream(c.var.user);
+      const release = service.keepOpen(session);
+      const onEnd = () => {
+        freeSlot();
+        release();
+      };
+      const stream = liveEvents(session, viewer, {
+        after,
+        request: c.req.raw,
+        lifetimeMs: limits.streamMs,
+        onEnd,
+      });
+      return c.body(stream, 200, STREAM_HEADERS);
     });
   });
   app.post("/chat/:chatId/messages", async (c) => {
-    const { text, id, page, supersedes } = await readBody(c.req.raw, BODIES.message, limits);
+    const { text, id, page, supersedes } = await bodyOf(c, BODIES.message);
     const message = {
       text,
       id: checkId(id ?? randomId(), limits),
@@ -115,24 +128,22 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
     app.post(`/chat/:chatId/${verb}`, (c) => write(c, 200, (session) => session.act(verbs[verb])));
   }
   app.post("/chat/:chatId/agent", async (c) => {
-    const { name } = await readBody(c.req.raw, BODIES.agent, limits);
+    const { name } = await bodyOf(c, BODIES.agent);
     return write(c, 200, (session) => switchAgent(session, name));
   });
   app.delete("/chat/:chatId", async (c) => {
-    await service.withChat(keyOf(c), (session) =>
-      session.act((tx) => verbs.erase(tx, agents[0]?.name ?? "")),
-    );
+    await service.erase(keyOf(c));
     return c.body(null, 204);
   });
 
   app.post("/questions/:id/answer", async (c) => {
-    const { answer, timeZone } = await readBody(c.req.raw, BODIES.answer, limits);
+    const { answer, timeZone } = await bodyOf(c, BODIES.answer);
     const decision = { verb: "answer", value: answer, timeZone: timeZone ?? undefined } as const;
     return decide(c, decision);
   });
   for (const verb of ["decline", "extend"] as const) {
     app.post(`/questions/:id/${verb}`, async (c) => {
-      const { feedback } = await readBody(c.req.raw, BODIES.feedback, limits);
+      const { feedback } = await bodyOf(c, BODIES.feedback);
       return decide(c, { verb, feedback: feedback ?? undefined });
     });
   }
@@ -145,6 +156,13 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
   app.get("/inbox", async (c) =>
     c.json((await service.inbox(c.var.user, readPage(c.req.query()))) as object),
   );
+
+  app.get("/grants", async (c) => c.json({ grants: await service.grants(c.var.user) }));
+  app.delete("/grants/:id", async (c) => {
+    const wasRevoked = await service.revokeGrant(c.var.user, param(c, "id"));
+    if (!wasRevoked) throw new AskbackError("not_found", "There is no such grant, or it is not yours.");
+    return c.body(null, 204);
+  });
 
   return root;
 }

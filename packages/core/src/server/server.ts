@@ -25,6 +25,7 @@ export interface AgentServer {
   GET: Handler;
   POST: Handler;
   DELETE: Handler;
+  OPTIONS: Handler;
   /** A user's chat, for code on the server. Close it when done. */
   chat(options: { userId: string; chatId: string; groups?: string[]; context?: unknown }): LocalChat;
   /** Serves deadlines, lapsed leases and deliveries that are due. Resolves when the work that it started rests. */
@@ -69,6 +70,7 @@ export function createAgentServer(options: ServerOptions): AgentServer {
     GET: fetch,
     POST: fetch,
     DELETE: fetch,
+    OPTIONS: fetch,
     chat({ userId, chatId, groups, context }) {
       if (!userId || !chatId)
         throw new TypeError("server.chat needs a userId and a chatId that are not blank.");
@@ -80,7 +82,8 @@ export function createAgentServer(options: ServerOptions): AgentServer {
     close() {
       service.isClosed = true;
       stopTicking();
-      return (closing ??= host.close().then(() => store.release()));
+      closing ??= host.close().then(() => store.release());
+      return closing;
     },
   };
 }
@@ -97,6 +100,7 @@ function keepTicking(host: Host, tickMs: number | null): () => void {
       await host.serveDue();
       failing = false;
     } catch (error) {
+      // Once for an outage, not once a second.
       if (!failing) report(error);
       failing = true;
     }

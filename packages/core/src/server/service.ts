@@ -1,12 +1,14 @@
 import { AskbackError, report } from "../errors";
 import { decideQuestion } from "../host/actions";
+import { eraseUnreadable } from "../host/erase-unreadable";
 import type { Host } from "../host/host";
 import type { Session } from "../host/session";
 import { fromStore } from "../log/chat-log";
-import type { Decision } from "../log/verbs";
+import { erase, type Decision } from "../log/verbs";
 import { audiencesOf, maySee, viewerOf } from "../protocol/access";
 import type { ChatKey, ChatSummary, InboxEntry, User } from "../protocol/types";
 import type { AnswerResult } from "../question/types";
+import { isDamagedLog } from "../stores/errors";
 import type { Cursor } from "../stores/types";
 import { writeCursor } from "./input";
 import type { ServerOptions } from "./options";
@@ -45,6 +47,42 @@ export class Service {
     return this.host.with(key, (session) => task(session).finally(() => this.waitUntil(session.rested())));
   }
 
+  /**
+   * Keeps a session in use until the returned function is called. A deadline may resume a run at any time
+   * meanwhile, when it is too late to call `waitUntil`, so the process is kept alive from now on.
+   */
+  keepOpen(session: Session): () => void {
+    const release = session.use();
+    let finish = () => {};
+    const finished = new Promise<void>((resolve) => (finish = resolve));
+    this.waitUntil(
+      finished.then(async () => {
+        try {
+          // This waits behind an append that is under way, and which may yet start a run.
+          if (session.isOpen) await session.sync();
+        } finally {
+          release();
+        }
+        await session.rested();
+      }),
+    );
+    return finish;
+  }
+
+  async erase(key: ChatKey): Promise<void> {
+    const { store, agents } = this.host.runtime;
+    const firstAgent = agents[0]?.name ?? "";
+    try {
+      await this.withChat(key, (session) => session.act((tx) => erase(tx, firstAgent)));
+    } catch (error) {
+      // A record that parses but makes no sense fails in the reducer, with an error that is not ours.
+      const isUnreadable = isDamagedLog(error) || !(error instanceof AskbackError);
+      if (!isUnreadable) throw error;
+      report(error);
+      await eraseUnreadable(store, key, firstAgent);
+    }
+  }
+
   /** `seq` is given only to the owner of the chat. */
   async decide(user: User, id: string, decision: Decision): Promise<{ result: AnswerResult; seq?: number }> {
     const key = await this.#locate(id);
@@ -72,9 +110,9 @@ export class Service {
     await this.#settle(overdue.map(({ key }) => key));
     const last = rows.length > limit ? page.at(-1)?.question : undefined;
     return {
-      questions: page.flatMap((row) =>
-        overdue.includes(row) ? [] : { chatId: row.key.chatId, question: row.question },
-      ),
+      questions: page
+        .filter((row) => !overdue.includes(row))
+        .map(({ key, question }) => ({ chatId: key.chatId, question })),
       next: last && writeCursor([last.askedAt, last.id]),
     };
   }
@@ -85,6 +123,21 @@ export class Service {
     const rows = await fromStore(() => store.chats(user.id, limit + 1, after));
     const last = rows.length > limit ? rows[limit - 1] : undefined;
     return { chats: rows.slice(0, limit), next: last && writeCursor([last.updatedAt, last.id]) };
+  }
+
+  async grants(user: User) {
+    const stored = await fromStore(() => this.host.runtime.store.grants(user.id));
+    return stored.map(({ id, agentPath, tool, scope, grantedAt }) => ({
+      id,
+      agent: agentPath.join("/"),
+      tool,
+      scope,
+      grantedAt,
+    }));
+  }
+
+  revokeGrant(user: User, id: string): Promise<boolean> {
+    return fromStore(() => this.host.runtime.store.revokeGrant(user.id, id));
   }
 
   /** For a read that does not open its chats. A longer backlog is left to `tick`. */
@@ -98,7 +151,9 @@ export class Service {
     return /^[A-Za-z0-9]+$/.test(id) ? fromStore(() => this.host.runtime.store.locate(id)) : undefined;
   }
 
+  /** One chat that fails must not fail a list of many. */
   async #settle(keys: ChatKey[]): Promise<void> {
-    await Promise.all(keys.map((key) => this.withChat(key, (session) => session.sync())));
+    this.checkOpen();
+    await Promise.all(keys.map((key) => this.withChat(key, (session) => session.sync()).catch(report)));
   }
 }

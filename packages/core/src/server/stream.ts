@@ -6,12 +6,13 @@ import type { Viewer } from "../protocol/access";
 import type { Positioned, PublicEvent } from "../protocol/events";
 import type { ChatKey } from "../protocol/types";
 import type { StoreDriver } from "../stores/types";
+import { alarm } from "../timers";
 
 const HEARTBEAT_MS = 15_000;
-/** A stream then ends and is opened again, so that `authorize` has its say, and a vanished reader is let go. */
-const LIFETIME_MS = 15 * 60_000;
-const BUFFER_BYTES = 64 * 1024;
 const PAGE_EVENTS = 200;
+const PAGE_BYTES = 64 * 1024;
+/** Nothing more is queued for a reader once this much waits. */
+const BUFFER = { highWaterMark: 64 * 1024, size: (chunk: Uint8Array) => chunk.byteLength };
 
 export const STREAM_HEADERS = {
   "content-type": "text/event-stream; charset=utf-8",
@@ -20,74 +21,117 @@ export const STREAM_HEADERS = {
   "x-accel-buffering": "no",
 };
 
+const encoder = new TextEncoder();
+
 /** One SSE event holds a whole append, so a reader who keeps up never sees half of one. */
 function frame(viewer: Viewer, events: Positioned<PublicEvent>[]): string {
   const last = events.at(-1);
   return last ? `id: ${last.seq}\ndata: ${JSON.stringify(viewer.events(events))}\n\n` : "";
 }
 
-/** The stored events beyond `after`. A reader who is ahead of the log, which was lost, starts over. */
-export async function readFrames(
-  store: StoreDriver,
-  key: ChatKey,
-  viewer: Viewer,
-  after: number,
-  limit?: number,
-) {
-  const { head, events } = await fromStore(() => store.read(key, after, limit));
-  if (after > head.seq) return { text: frame(viewer, [{ type: "erased", seq: 0 }]), seq: 0 };
+/** One frame of the stored events beyond `after`. A reader who is ahead of the log, which was lost, starts over. */
+async function readPage(store: StoreDriver, key: ChatKey, viewer: Viewer, after: number) {
+  const { head, events } = await fromStore(() => store.read(key, after, PAGE_EVENTS, PAGE_BYTES));
+  if (after > head.seq) return { text: frame(viewer, [{ type: "erased", seq: 0 }]), seq: 0, isLast: true };
+  const seq = events.at(-1)?.seq ?? head.seq;
   const text = frame(viewer, (events as Positioned<LogEvent>[]).filter(isPublic));
-  return { text, seq: events.at(-1)?.seq ?? head.seq };
+  return { text, seq, isLast: seq >= head.seq };
+}
+
+/** What is stored beyond `after`, a page at a time as it is read. It ends there, and does not follow the chat. */
+export async function storedEvents(store: StoreDriver, key: ChatKey, viewer: Viewer, after: number) {
+  // Before the response starts, so that a failure can still be a status.
+  let page = await readPage(store, key, viewer, after);
+  return new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        // A page of private records has no text, and `pull` is called again only after it has queued something.
+        while (!page.text && !page.isLast) page = await readPage(store, key, viewer, page.seq);
+        if (page.text) controller.enqueue(encoder.encode(page.text));
+        page.text = "";
+        if (page.isLast) controller.close();
+      },
+    },
+    BUFFER,
+  );
+}
+
+interface StreamOptions {
+  after: number;
+  /** Its signal ends the stream. Node's signal works only while the request itself is kept. */
+  request: Request;
+  lifetimeMs: number;
+  /** Called once, however the stream ends. */
+  onEnd(): void;
 }
 
 /**
  * Follows a chat from `after`. A reader who falls behind is not buffered for: only its position is kept, and it
- * is served from the store when it reads again.
+ * is served from the store when it reads again. The caller keeps the session in use until `onEnd`.
  */
-export function eventStream(
+export function liveEvents(
   session: Session,
   viewer: Viewer,
-  after: number,
-  { signal, onEnd }: { signal: AbortSignal; onEnd(): void },
+  { after, request, lifetimeMs, onEnd }: StreamOptions,
 ): ReadableStream<Uint8Array> {
   const { log, runtime } = session;
-  const encoder = new TextEncoder();
-  const release = session.use();
   let controller: ReadableStreamDefaultController<Uint8Array>;
+  /** The position up to which events have been queued. */
   let seq = after;
-  let behind = after < log.state.seq || after > log.head.seq;
-  let ended = false;
+  let readsFromStore = after < log.state.seq || after > log.head.seq;
+  let hasEnded = false;
 
   const isFull = () => (controller.desiredSize ?? 0) <= 0;
-  const send = (text: string) => text && !ended && controller.enqueue(encoder.encode(text));
-  const unlisten = session.listen((events) => {
+
+  function send(text: string) {
+    if (text && !hasEnded) controller.enqueue(encoder.encode(text));
+  }
+
+  function onChange(events: Positioned<PublicEvent>[]) {
     // At position 0 the log has gone back, and the reader must ask again from where it is.
     if (!session.isOpen || events[0]?.seq === 0) return close();
-    if (behind || (behind = isFull())) return;
-    send(
-      frame(
-        viewer,
-        events.filter((event) => event.seq > seq),
-      ),
-    );
+    if (isFull()) readsFromStore = true;
+    if (readsFromStore) return;
+    const unsent = events.filter((event) => event.seq > seq);
+    send(frame(viewer, unsent));
     seq = Math.max(seq, log.head.seq);
-  });
-  const heartbeat = setInterval(() => isFull() || send(": heartbeat\n\n"), HEARTBEAT_MS);
-  const lifetime = setTimeout(close, LIFETIME_MS);
-
-  function end(): boolean {
-    if (ended) return false;
-    ended = true;
-    clearInterval(heartbeat);
-    clearTimeout(lifetime);
-    signal.removeEventListener("abort", close);
-    unlisten();
-    release();
-    onEnd();
-    return true;
   }
+
+  async function catchUp() {
+    try {
+      while (readsFromStore && !hasEnded && !isFull()) {
+        const page = await readPage(runtime.store, log.key, viewer, seq);
+        seq = page.seq;
+        readsFromStore = seq < log.head.seq;
+        send(page.text);
+      }
+    } catch (error) {
+      report(error);
+      close();
+    }
+  }
+
+  const stopListening = session.listen(onChange);
+  const heartbeat = setInterval(() => {
+    if (!isFull()) send(": heartbeat\n\n");
+  }, HEARTBEAT_MS);
+  const endsAt = Date.now() + lifetimeMs;
+  const stopAlarm = alarm(() => endsAt - Date.now(), close);
+
+  function end() {
+    if (hasEnded) return;
+    hasEnded = true;
+    clearInterval(heartbeat);
+    stopAlarm();
+    request.signal.removeEventListener("abort", close);
+    stopListening();
+    onEnd();
+  }
+
   function close() {
-    if (end()) controller.close();
+    if (hasEnded) return;
+    end();
+    controller.close();
   }
 
   return new ReadableStream<Uint8Array>(
@@ -96,24 +140,12 @@ export function eventStream(
         controller = started;
         // Some servers hold the headers back until the first byte.
         send(": open\n\n");
-        signal.addEventListener("abort", close);
-        if (signal.aborted || !session.isOpen) close();
+        request.signal.addEventListener("abort", close);
+        if (request.signal.aborted || !session.isOpen) close();
       },
-      async pull() {
-        try {
-          while (behind && !ended && !isFull()) {
-            const page = await readFrames(runtime.store, log.key, viewer, seq, PAGE_EVENTS);
-            seq = page.seq;
-            behind = seq < log.head.seq;
-            send(page.text);
-          }
-        } catch (error) {
-          report(error);
-          close();
-        }
-      },
-      cancel: () => void end(),
+      pull: catchUp,
+      cancel: end,
     },
-    { highWaterMark: BUFFER_BYTES, size: (chunk) => chunk.byteLength },
+    BUFFER,
   );
 }

@@ -14,9 +14,10 @@ import {
 } from "../rows";
 import { EMPTY_HEAD, type Cursor, type GrantKey } from "../types";
 import type { Database } from "./pool";
-import { isChat, matches } from "./tables";
+import { digest, isChat, matches } from "./tables";
 
-// Each query is one statement, and so sees one moment. Each is served by an index.
+// Each query is one statement, and so sees one moment. Each is served by an index. A list is ordered by its
+// digest too, which is the same in every row: under row-level security the planner would otherwise sort them all.
 
 const nullIfInfinite = (limit: number) => (limit === Infinity ? null : limit);
 
@@ -79,7 +80,7 @@ export async function inbox(
      CROSS JOIN LATERAL (
        SELECT * FROM ${tables.questions}
        WHERE audience IS NOT NULL AND ${matches("audience", "wanted.name")} AND (asked_at, id) > ($2, $3)
-       ORDER BY asked_at, id LIMIT $4
+       ORDER BY ${digest("audience")}, asked_at, id LIMIT $4
      ) q JOIN ${tables.chats} c ON c.id = q.chat ORDER BY asked_at, q.id LIMIT $4`,
     [[...new Set(audiences)].map(toColumn), time, toColumn(id), limit],
   );
@@ -95,7 +96,7 @@ export async function chats(
   const rows = await query<SummaryRow>(
     `SELECT chat_id, title, status, updated_at FROM ${tables.chats}
      WHERE ${matches("owner_id", "$1")} AND updated_at <= $2 AND (updated_at, chat_id) < ($2, $3)
-     ORDER BY updated_at DESC, chat_id DESC LIMIT $4`,
+     ORDER BY ${digest("owner_id")} DESC, updated_at DESC, chat_id DESC LIMIT $4`,
     [toColumn(userId), time, toColumn(id), limit],
   );
   return rows.map(summaryOf);
