@@ -3,6 +3,15 @@ export { AskbackProvider, type AskbackProviderProps } from "./components/Askback
 export type { CardProps, QuestionProps, RenderQuestion } from "./components/cards/types";
 export type { Labels } from "./labels/types";
 export { AgentPanel, type AgentPanelProps } from "./components/AgentPanel";
+export { Composer, type ComposerProps } from "./components/panel/Composer";
+export {
+  RichMarkdown as Markdown,
+  type MarkdownProps,
+  type RenderCode,
+} from "./components/panel/RichMarkdown";
+export { Transcript, type TranscriptProps } from "./components/panel/Transcript";
+export type { RenderMessage, RenderTool, ToolItemOf } from "./components/panel/types";
+export { useChats, type UseChatsOptions, type UseChatsResult } from "./hooks/use-chats";
 export { QuestionInbox, type QuestionInboxProps } from "./components/QuestionInbox";
 export { useAgent, type UseAgentOptions } from "./hooks/use-agent";
 export { useAskUser, type UseAskUserResult } from "./hooks/use-ask-user";

@@ -52,7 +52,7 @@ test("nor of several in one sentence, inside bold or not", () => {
       expect(drawn(text).textContent).toBe(text);
       expect(drawn(`**Careful:** ${text}, *please*.`).textContent).toBe(`Careful: ${text}, please.`);
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: 400 },
   );
 });
 

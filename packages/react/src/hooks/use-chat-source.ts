@@ -31,6 +31,12 @@ export interface UseAgentResult extends ChatState, Verbs {
 
 export const asError = (thrown: unknown) => (thrown instanceof Error ? thrown : new Error(String(thrown)));
 
+/** Marks a result with the hook that made it. The mark is kept when an app spreads the result to wrap a verb. */
+const OWNER = Symbol("askback owner");
+
+/** An object that is the same for every result of one `useAgent`. A chat that was made by hand has none. */
+export const ownerOf = (chat: object) => (chat as { [OWNER]?: object })[OWNER];
+
 export function useChatSource(source: ChatSource): UseAgentResult {
   const { subscribe } = source;
   const state = useSyncExternalStore(subscribe, source.getState, () => source.initial);
@@ -68,7 +74,7 @@ export function useChatSource(source: ChatSource): UseAgentResult {
   }, []);
 
   return useMemo(
-    () => ({ ...state, ...verbs, question: state.pending[0], connection, error }),
+    () => ({ ...state, ...verbs, question: state.pending[0], connection, error, [OWNER]: verbs }),
     [state, verbs, connection, error],
   );
 }

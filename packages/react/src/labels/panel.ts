@@ -30,6 +30,26 @@ export const panelLabels = {
   /** Spoken when a run completes. */
   replied: "The reply is complete.",
   reconnecting: "Connection lost. Reconnecting…",
+  /** The button in the composer. It does what Cancel does. */
+  stopRun: "Stop",
+  /** Replaces `queued` while a checkpoint or a review offers Stop. */
+  queuedPastStop: "Queued. It starts even after Stop. Cancel takes it back.",
+  cancelledWhileQueued: "The run was cancelled first.",
+  pausing: "Pausing after this step…",
+  /** Of a task or a call that waits for a person. */
+  waiting: "Waiting",
+  thinking: "Thinking…",
+  reasoning: "Reasoning",
+  copy: "Copy",
+  copyCode: "Copy code",
+  copied: "Copied",
+  copyFailed: "The browser did not allow copying.",
+  secretWaits: "Messages are off while a form asks for a secret, so that it cannot end up in the chat.",
+  allowedByGrant: "Always allowed",
+  revokeCall: "Revoke",
+  grantRevoked: "Revoked. You will be asked next time.",
+  /** Of a folded run, so at least 2. `count` is already formatted for the locale. */
+  callCount: (count: string) => `${count} steps`,
   toolInput: "Input",
   toolOutput: "Output",
   /** `names` is already joined for the locale. */

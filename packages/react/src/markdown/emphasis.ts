@@ -32,7 +32,7 @@ function opens({ marks, before, after }: Run): boolean {
   if (!first.trim()) return false;
   const atBoundary = BEFORE_WORD.test(before) || PROSE_MARK.test(before);
   // One star between ideographs is a product, as in 长*宽*高.
-  if (marks.length === 1) return atBoundary && /[\p{L}\p{N}"`[~]|[^\0-\x7f]/u.test(first);
+  if (marks.length === 1) return atBoundary && /[\p{L}\p{N}"`[]|[^\0-\x7f]/u.test(first);
   return atBoundary || UNSPACED.test(before + first);
 }
 
@@ -44,9 +44,10 @@ function closes({ marks, before, after }: Run): boolean {
   return atBoundary || before === ":" || (!isPower && UNSPACED.test(before + after.charAt(0)));
 }
 
-/** Two patterns side by side, such as `*test and app.*` or `**.js and lib**`, only look like one phrase. */
+/** Two patterns side by side, such as `*test and app.*`, `(*p) and a*` or `**.js and lib**`, only look like one phrase. */
 function isTwoPatterns(content: string, size: number): boolean {
-  return size === 1 ? /^[a-z]/.test(content) && content.endsWith(".") : /^[./]\S*\s/.test(content);
+  if (size > 1) return /^[./]\S*\s/.test(content);
+  return /^[a-z].*\.$|^\w+\)/.test(content);
 }
 
 /**
@@ -76,8 +77,8 @@ export function emphasisAt(text: string, masked: string, before: string): Emphas
       const size = opening - inner;
       const length = match.index + closing;
       return isTwoPatterns(text.slice(size, length - size), size) ? undefined : { size, length };
-    } else if (closing === opening && opens(run)) {
-      // Giving up at the next opening also keeps the search linear.
+    } else if (closing === opening && (opening === 1 || opens(run))) {
+      // A third star makes it a glob, as in *test*.js. Giving up here also keeps the search linear.
       return;
     }
   }

@@ -15,7 +15,11 @@ const wrapper = ({ children }) => (
   </StrictMode>
 );
 
-export function show(element) {
+export const show = (element) => showIn(wrapper, element);
+
+export const showWithoutProvider = (element) => showIn(StrictMode, element);
+
+function showIn(wrapper, element) {
   const view = render(element, { wrapper });
   // Chats change by themselves, as they do in an app.
   globalThis.IS_REACT_ACT_ENVIRONMENT = false;

@@ -1,75 +1,98 @@
-import type { Ref } from "react";
+"use client";
+import { forwardRef, useId, type HTMLAttributes, type ReactNode } from "react";
+import { secretFieldsOf } from "#core/question/secrets";
 import { panelLabels } from "../../labels/panel";
+import { useLiveRegion } from "../../lib/announce";
 import { isSendKey } from "../../lib/keys";
-import { useLabels } from "../../lib/settings";
-import { SmallButton } from "./SmallButton";
-import type { Outbox } from "./use-outbox";
+import { useLabels, useRootProps } from "../../lib/settings";
+import { IconButton } from "./buttons";
+import { useOutbox, useOutboxValue } from "./outbox";
+import { Problems, RunStatus, useControls } from "./RunStatus";
+import type { PanelChat } from "./types";
+import { useSavedDraft } from "./use-saved-draft";
 
-interface ComposerProps {
-  outbox: Outbox;
-  replying: boolean;
-  field: Ref<HTMLTextAreaElement>;
+export interface ComposerProps extends HTMLAttributes<HTMLDivElement> {
+  /** What `useAgent` returns. Give the `Transcript` the same one: it shows messages that were not sent. */
+  chat: PanelChat;
+  /** Shown in the empty field, unless a question waits. @default the `messagePlaceholder` label */
+  placeholder?: string;
+  /** Your own controls, drawn in the field beside Send. @default none */
+  children?: ReactNode;
 }
 
-/** Not a form, so that a panel can sit inside the app's own. */
-export function Composer({ outbox: { draft, setDraft, submit }, replying, field }: ComposerProps) {
+/**
+ * The field for a message, with Send and Stop, below the run's status and any error. It is not a form, so that
+ * it can sit inside the app's own.
+ */
+export const Composer = forwardRef<HTMLDivElement, ComposerProps>(function Composer(
+  { chat, placeholder, children, ...props },
+  ref,
+) {
   const labels = useLabels(panelLabels);
+  const root = useRootProps();
+  const outbox = useOutbox(chat);
+  const { setField } = outbox;
+  const draft = useOutboxValue(outbox, "draft");
+  const controls = useControls(chat, outbox.focus);
+  useSavedDraft(chat.id, outbox);
+  useLiveRegion();
+  const hintId = useId();
+
+  const answerable = chat.pending.filter((question) => question.canAnswer !== false);
+  const secretWaits = answerable.some((question) => secretFieldsOf(question).length > 0);
+  const isReply = answerable.length > 0 && !secretWaits;
+  const canSend = draft.trim() !== "" && !secretWaits;
+  const canStop = !!chat.activeRun?.working;
+
+  function send() {
+    if (canSend) outbox.submit(chat);
+    outbox.focus();
+  }
+
   return (
-    <div data-askback="panel-composer">
-      <textarea
-        ref={field}
-        data-askback="input"
-        rows={1}
-        // An empty `dir="auto"` field is left-to-right, and would put a right-to-left placeholder wrong.
-        dir={draft ? "auto" : undefined}
-        enterKeyHint="send"
-        aria-label={labels.message}
-        placeholder={replying ? labels.replyPlaceholder : labels.messagePlaceholder}
-        value={draft}
-        onChange={(event) => setDraft(event.target.value)}
-        onKeyDown={(event) => {
-          if (!isSendKey(event)) return;
-          event.preventDefault();
-          submit();
-        }}
-      />
-      <button
-        type="button"
-        data-askback="button"
-        data-variant={draft.trim() ? "primary" : undefined}
-        aria-disabled={!draft.trim()}
-        onClick={submit}
-      >
-        {labels.send}
-      </button>
+    <div data-askback="panel-footer" {...root} {...props} dir={props.dir ?? root.dir} ref={ref}>
+      <Problems chat={chat} controls={controls} />
+      <RunStatus chat={chat} controls={controls} />
+      {secretWaits && (
+        <p id={hintId} data-askback="hint">
+          {labels.secretWaits}
+        </p>
+      )}
+      <div data-askback="panel-composer" data-locked={secretWaits ? "" : undefined}>
+        {/* The stylesheet lays a copy of the text under the field, which makes it grow. */}
+        <div data-askback="panel-field" data-text={draft}>
+          <textarea
+            ref={setField}
+            data-askback="input"
+            rows={1}
+            // An empty `dir="auto"` field is left-to-right, and would put a right-to-left placeholder wrong.
+            dir={draft ? "auto" : undefined}
+            enterKeyHint="send"
+            aria-label={labels.message}
+            placeholder={isReply ? labels.replyPlaceholder : (placeholder ?? labels.messagePlaceholder)}
+            // Not `disabled`, which would drop the focus of someone who is typing.
+            readOnly={secretWaits}
+            aria-describedby={secretWaits ? hintId : undefined}
+            value={draft}
+            onChange={(event) => outbox.setDraft(event.target.value)}
+            onKeyDown={(event) => {
+              if (!isSendKey(event)) return;
+              event.preventDefault();
+              send();
+            }}
+          />
+        </div>
+        {children}
+        {/* Stop has a place of its own, so that a double click on Send cannot land on it. */}
+        {canStop && <IconButton icon="stop" label={labels.stopRun} onClick={() => controls.run("cancel")} />}
+        <IconButton
+          icon="send"
+          label={labels.send}
+          data-variant="primary"
+          aria-disabled={!canSend}
+          onClick={send}
+        />
+      </div>
     </div>
   );
-}
-
-/** Messages that the chat does not have yet. */
-export function Unsent({ outbox, onLeave }: { outbox: Outbox; onLeave: () => void }) {
-  const labels = useLabels(panelLabels);
-  return outbox.unsent.map((message) => (
-    <article
-      key={message.id}
-      data-askback="message"
-      data-role="user"
-      data-state={message.error ? "failed" : "sending"}
-      aria-label={labels.you}
-    >
-      <div data-askback="panel-bubble" dir="auto">
-        {message.text}
-      </div>
-      {message.error && (
-        <div data-askback="alert" data-tone="danger">
-          <span role="alert">
-            <b data-askback="panel-name">{labels.messageNotSent}</b>{" "}
-            <bdi>{labels.requestError(message.error)}</bdi>
-          </span>
-          <SmallButton onClick={() => (onLeave(), outbox.edit(message))}>{labels.editMessage}</SmallButton>
-          <SmallButton onClick={() => (onLeave(), outbox.attempt(message))}>{labels.retryFailed}</SmallButton>
-        </div>
-      )}
-    </article>
-  ));
-}
+});

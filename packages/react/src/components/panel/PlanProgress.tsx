@@ -1,38 +1,47 @@
-import type { AgentItem, PlanItem, ToolItem } from "#core/protocol/types";
+import type { AgentItem, PlanItem } from "#core/protocol/types";
+import type { PlanTask } from "#core/question/types";
 import { panelLabels } from "../../labels/panel";
 import { useLabels, useLocale } from "../../lib/settings";
-import { planProgress, taskStatus } from "./activity";
+import { agentOfTask, planProgress, titlesOf } from "./activity";
+import { StatusBadge } from "./Step";
+import type { RowView } from "./types";
 
-const TONES: Record<string, string> = { done: "success", failed: "danger", interrupted: "warning" };
-
-export function StatusBadge({ status }: { status: ToolItem["status"] | AgentItem["status"] | "todo" }) {
-  return (
-    <span data-askback="badge" data-tone={TONES[status]}>
-      {useLabels(panelLabels).activityStatus(status)}
-    </span>
-  );
-}
-
-interface PlanProps {
-  item: PlanItem;
-  agents: AgentItem[];
-}
-
-export function PlanCount({ item, agents }: PlanProps) {
+export function PlanCount({ item, agents }: { item: PlanItem; agents: AgentItem[] }) {
   const locale = useLocale();
   const { done, total } = planProgress(item, agents);
   const text = useLabels(panelLabels).planProgress(done.toLocaleString(locale), total.toLocaleString(locale));
   return <span data-askback="hint">{text}</span>;
 }
 
-export function PlanProgress({ item, agents }: PlanProps) {
+function Task({ task, planId, view }: { task: PlanTask; planId: string; view: RowView }) {
+  const labels = useLabels(panelLabels);
+  const agent = agentOfTask(view.agents, planId, task.id);
+  const status = agent?.status ?? "todo";
+  // A plan gives only an agent's name, and any item of that agent has its title.
+  const namesake = agent ?? view.agents.find(({ agentPath }) => agentPath.at(-1) === task.agent);
+  return (
+    <div role="listitem" data-askback="panel-line" data-status={status}>
+      <span dir="auto">
+        {task.description}{" "}
+        <bdi data-askback="hint">{namesake?.agentTitles ? titlesOf(namesake).at(-1) : task.agent}</bdi>
+      </span>
+      {agent && view.idleAgents.includes(agent) ? (
+        <span data-askback="badge">{view.isPaused ? labels.paused : labels.waiting}</span>
+      ) : (
+        <StatusBadge status={status} />
+      )}
+    </div>
+  );
+}
+
+export function PlanProgress({ item, view }: { item: PlanItem; view: RowView }) {
   return (
     <div data-askback="panel-plan">
       <div>
         <div data-askback="panel-name" dir="auto">
           {item.plan.summary}
         </div>
-        <PlanCount item={item} agents={agents} />
+        <PlanCount item={item} agents={view.agents} />
       </div>
       {item.plan.phases.map((phase, index) => (
         <div key={index}>
@@ -40,17 +49,9 @@ export function PlanProgress({ item, agents }: PlanProps) {
             <bdi>{phase.title}</bdi>
           </div>
           <div role="list" aria-label={phase.title}>
-            {phase.tasks.map((task) => {
-              const status = taskStatus(agents, item.id, task.id);
-              return (
-                <div key={task.id} role="listitem" data-askback="panel-line" data-status={status}>
-                  <span dir="auto">
-                    {task.description} <bdi data-askback="hint">{task.agent}</bdi>
-                  </span>
-                  <StatusBadge status={status} />
-                </div>
-              );
-            })}
+            {phase.tasks.map((task) => (
+              <Task key={task.id} task={task} planId={item.id} view={view} />
+            ))}
           </div>
         </div>
       ))}

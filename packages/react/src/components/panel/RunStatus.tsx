@@ -1,43 +1,78 @@
-import type { AgentItem } from "#core/protocol/types";
 import { useEffect, useMemo, useRef, useState } from "react";
 import { asError } from "../../hooks/use-chat-source";
 import { panelLabels } from "../../labels/panel";
 import { announce } from "../../lib/announce";
 import { useLabels, useLocale } from "../../lib/settings";
 import { activePlan, workingAgents } from "./activity";
-import { PlanCount } from "./PlanProgress";
 import { SmallButton } from "./SmallButton";
+import { PlanCount } from "./PlanProgress";
 import type { PanelChat } from "./types";
 
-type Control = "pause" | "resume" | "cancel" | "retry" | "settled";
+type Verb = "pause" | "resume" | "cancel" | "retry" | "settled";
 
-interface RunStatusProps {
-  chat: PanelChat;
-  agents: AgentItem[];
-  /** Called before a button that holds focus goes away. */
-  onLeave: () => void;
+/** Calls the run's verbs, and keeps why one was refused. `onLeave` is called before a button with focus goes. */
+export function useControls(chat: PanelChat, onLeave: () => void) {
+  const [refused, setRefused] = useState<{ error: Error; subject: string }>();
+  const subject = `${chat.id}/${(chat.activeRun ?? chat.lastRun)?.id}`;
+  return {
+    refusal: refused?.subject === subject ? refused.error : undefined,
+    async run(verb: Verb) {
+      if (verb !== "pause" && verb !== "resume") onLeave();
+      setRefused(undefined);
+      try {
+        await chat[verb]();
+      } catch (thrown) {
+        // A chat that does not load says why in its own `error`.
+        if (verb !== "settled") setRefused({ error: asError(thrown), subject });
+      }
+    },
+  };
 }
 
-/** What the run is doing, what went wrong, and the controls for both. */
-export function RunStatus({ chat, agents, onLeave }: RunStatusProps) {
-  const { activeRun: run, lastRun, connection } = chat;
+interface StatusProps {
+  chat: PanelChat;
+  controls: ReturnType<typeof useControls>;
+}
+
+/** What went wrong with the connection, the run or a control. */
+export function Problems({ chat: { activeRun, lastRun, connection, error }, controls }: StatusProps) {
+  const labels = useLabels(panelLabels);
+  const isLost = connection === "reconnecting";
+  useEffect(() => {
+    if (isLost) announce(labels.reconnecting);
+  }, [isLost, labels.reconnecting]);
+
+  const problem = (text: string, retry?: Verb) => (
+    <div data-askback="alert" data-tone="danger">
+      <span role="alert" dir="auto">
+        {text}
+      </span>
+      {retry && <SmallButton onClick={() => controls.run(retry)}>{labels.retryFailed}</SmallButton>}
+    </div>
+  );
+
+  const failure = !activeRun && lastRun?.status === "failed" && lastRun.error;
+  return (
+    <>
+      {isLost && (
+        <div data-askback="alert" data-tone="warning">
+          {labels.reconnecting}
+        </div>
+      )}
+      {connection === "closed" && error && problem(labels.requestError(error), "settled")}
+      {failure &&
+        problem(labels.runError(failure) ?? failure.message, failure.retryable ? "retry" : undefined)}
+      {controls.refusal && problem(labels.requestError(controls.refusal))}
+    </>
+  );
+}
+
+/** What the run is doing, with Pause and Cancel. */
+export function RunStatus({ chat, controls }: StatusProps) {
+  const { activeRun: run, lastRun } = chat;
   const labels = useLabels(panelLabels);
   const locale = useLocale();
-  const [refused, setRefused] = useState<{ error: Error; runId: string | undefined }>();
-  const runId = (run ?? lastRun)?.id;
-
-  async function control(verb: Control) {
-    if (verb !== "pause" && verb !== "resume") onLeave();
-    setRefused(undefined);
-    try {
-      await chat[verb]();
-    } catch (thrown) {
-      if (verb !== "settled") setRefused({ error: asError(thrown), runId });
-    }
-  }
-
-  const lost = connection === "reconnecting";
-  useEffect(() => void (lost && announce(labels.reconnecting)), [lost, labels.reconnecting]);
+  const list = useMemo(() => new Intl.ListFormat(locale), [locale]);
 
   // Only a run that was seen under way, so that opening an old chat says nothing.
   const watched = useRef<string>(undefined);
@@ -47,45 +82,30 @@ export function RunStatus({ chat, agents, onLeave }: RunStatusProps) {
     watched.current = run?.id;
   }, [run, lastRun, labels.replied]);
 
-  const problem = (text: string, retry?: Control) => (
-    <div data-askback="alert" data-tone="danger">
-      <span role="alert" dir="auto">
-        {text}
-      </span>
-      {retry && <SmallButton onClick={() => control(retry)}>{labels.retryFailed}</SmallButton>}
-    </div>
-  );
-
-  const list = useMemo(() => new Intl.ListFormat(locale), [locale]);
+  if (!run) return null;
+  const agents = chat.items.filter((item) => item.type === "agent");
   const names = workingAgents(chat, agents);
   const plan = activePlan(chat, agents);
-  const state = run?.paused ? "paused" : run?.working ? "working" : "waiting";
-  const failure = !run && lastRun?.status === "failed" && lastRun.error;
+  const state = run.paused ? "paused" : run.working ? "working" : "waiting";
+  const words = {
+    // A pause lets the steps that have begun finish.
+    paused: run.working ? labels.pausing : labels.paused,
+    working: names.length > 0 ? labels.agentsWorking(list.format(names)) : labels.working,
+    waiting: labels.waitingForAnswer,
+  };
   return (
-    <>
-      {lost && (
-        <div data-askback="alert" data-tone="warning">
-          {labels.reconnecting}
-        </div>
-      )}
-      {connection === "closed" && chat.error && problem(labels.requestError(chat.error), "settled")}
-      {failure && problem(labels.runError(failure), "retry")}
-      {refused && refused.runId === runId && problem(labels.requestError(refused.error))}
-      {run && (
-        <div data-askback="panel-status" data-state={state}>
-          <span>
-            {state === "working" && names.length > 0
-              ? labels.agentsWorking(list.format(names))
-              : labels[state === "waiting" ? "waitingForAnswer" : state]}
-            {plan && " · "}
-            {plan && <PlanCount item={plan} agents={agents} />}
-          </span>
-          <SmallButton onClick={() => control(run.paused ? "resume" : "pause")}>
-            {run.paused ? labels.resume : labels.pause}
-          </SmallButton>
-          <SmallButton onClick={() => control("cancel")}>{labels.cancel}</SmallButton>
-        </div>
-      )}
-    </>
+    <div data-askback="panel-status" data-state={state}>
+      <span>
+        {words[state]}
+        {plan && " · "}
+        {plan && <PlanCount item={plan} agents={agents} />}
+      </span>
+      <SmallButton data-variant="quiet" onClick={() => controls.run(run.paused ? "resume" : "pause")}>
+        {run.paused ? labels.resume : labels.pause}
+      </SmallButton>
+      <SmallButton data-variant="quiet" onClick={() => controls.run("cancel")}>
+        {labels.cancel}
+      </SmallButton>
+    </div>
   );
 }

@@ -105,7 +105,7 @@ export function Scroller({ pending, sent, isEmpty, children }: ScrollerProps) {
   }
 
   return (
-    <div data-askback="panel-body">
+    <>
       <div
         ref={viewport}
         data-askback="panel-scroll"
@@ -120,6 +120,6 @@ export function Scroller({ pending, sent, isEmpty, children }: ScrollerProps) {
           {labels[hint]}
         </button>
       )}
-    </div>
+    </>
   );
 }

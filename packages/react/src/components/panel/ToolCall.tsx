@@ -1,35 +1,58 @@
+import { memo } from "react";
 import type { Json } from "#core/json";
 import type { ToolItem } from "#core/protocol/types";
-import { useState } from "react";
 import { panelLabels } from "../../labels/panel";
 import { useLabels } from "../../lib/settings";
-import { StatusBadge } from "./PlanProgress";
+import { JsonView } from "../cards/JsonView";
+import { titlesOf } from "./activity";
+import { Mark, StatusBadge, Step } from "./Step";
 
-export function ToolCall({ item }: { item: ToolItem }) {
-  const labels = useLabels(panelLabels);
-  // An output can be megabytes, so it is drawn only once someone asks for it.
-  const [open, setOpen] = useState(false);
-  const part = (label: string, value: Json | undefined) =>
-    value !== undefined && (
-      <>
-        <div data-askback="hint">{label}</div>
-        <pre data-askback="panel-code" dir="ltr">
-          {typeof value === "string" ? value : JSON.stringify(value, null, 2)}
-        </pre>
-      </>
-    );
+/** Past this many characters of JSON, a value is one block of text rather than thousands of elements. */
+const MAX_LAID_OUT = 5000;
+
+/** Inside a workflow, the agent that calls comes first. */
+export const titleOf = (item: ToolItem) =>
+  [...titlesOf(item).slice(1).slice(-1), item.title ?? item.name].join(" › ");
+
+function Part({ label, value }: { label: string; value: Json | undefined }) {
+  const json = JSON.stringify(value, null, 2);
+  if (value === undefined || json === "{}") return null;
   return (
-    <details
-      data-askback="panel-tool"
-      data-status={item.status}
-      onToggle={(event) => setOpen(event.currentTarget.open)}
-    >
-      <summary>
-        <bdi>{[...item.agentPath.slice(1).slice(-1), item.name].join(" › ")}</bdi>{" "}
-        <StatusBadge status={item.status} /> <bdi>{item.status === "running" && item.progress}</bdi>
-      </summary>
-      {open && part(labels.toolInput, item.input)}
-      {open && part(labels.toolOutput, item.error ?? item.output)}
-    </details>
+    <div>
+      <div data-askback="hint">{label}</div>
+      {json.length > MAX_LAID_OUT ? (
+        <pre data-askback="panel-code" dir="ltr">
+          {typeof value === "string" ? value : json}
+        </pre>
+      ) : (
+        <div data-askback="panel-code">
+          <JsonView value={value} />
+        </div>
+      )}
+    </div>
   );
 }
+
+export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }) {
+  const labels = useLabels(panelLabels);
+  const { status } = item;
+  const wentWell = status === "running" || status === "done";
+  const summary = (
+    <>
+      <Mark icon={status} label={wentWell ? labels.activityStatus(status) : undefined} />
+      <bdi>{titleOf(item)}</bdi>
+      {status === "running" && <bdi data-askback="hint">{item.progress}</bdi>}
+      {!wentWell && <StatusBadge status={status} />}
+    </>
+  );
+  return (
+    <Step data-askback="panel-tool" data-status={status} summary={summary}>
+      {() => (
+        <>
+          <Part label={labels.toolInput} value={item.input} />
+          <Part label={labels.toolOutput} value={item.error ?? item.output} />
+        </>
+      )}
+    </Step>
+  );
+});

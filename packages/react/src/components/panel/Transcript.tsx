@@ -1,74 +1,97 @@
-import type { Item } from "#core/protocol/types";
-import { memo, useState, type MouseEvent } from "react";
-import { flushSync } from "react-dom";
+"use client";
+import { forwardRef, type HTMLAttributes, type ReactNode } from "react";
+import type { Question } from "#core/question/types";
+import { useHeld, useSameList } from "../../hooks/use-held";
 import { panelLabels } from "../../labels/panel";
-import { useLabels } from "../../lib/settings";
-import { drawsTheSame, Row } from "./Row";
-import type { PanelChat, RowView } from "./types";
+import { useLiveRegion } from "../../lib/announce";
+import { DraftScope } from "../../lib/drafts";
+import { useLabels, useRootProps } from "../../lib/settings";
+import { useParser } from "../../markdown/Markdown";
+import type { RenderQuestion } from "../cards/types";
+import { idleAgents } from "./activity";
+import { useOutbox, useOutboxValue } from "./outbox";
+import type { RenderCode } from "./RichMarkdown";
+import { Rows } from "./Rows";
+import { Scroller } from "./Scroller";
+import type { PanelChat, RenderMessage, RenderTool, RowFunctions, RowView } from "./types";
+import { Unsent, useKeepCancelled } from "./Unsent";
 
-/** React and the browser both skip a block that did not change, so a delta costs one block at any length. */
-const BLOCK = 32;
-/** How many blocks are drawn on opening, and added by "Show earlier messages". */
-const PAGE = 40;
-
-interface BlockProps {
-  items: Item[];
-  view: RowView;
-  /** Lets the browser skip it while it is out of sight. Search and screen readers still reach it. */
-  old: boolean;
+export interface TranscriptProps extends Omit<HTMLAttributes<HTMLDivElement>, "children"> {
+  /** What `useAgent` returns. */
+  chat: PanelChat;
+  /** Draws a question. Return `undefined` for the standard one. @default the card for its kind */
+  renderQuestion?: RenderQuestion;
+  /** Draws a call. Return `undefined` for the standard one, or `null` for nothing. @default a line that opens */
+  renderTool?: RenderTool;
+  /** Draws a message, or wraps the standard one. Return `undefined` to keep it. @default a bubble, or Markdown */
+  renderMessage?: RenderMessage;
+  /** Draws a block of code in a reply. Return `undefined` for the standard one. @default the code, with Copy */
+  renderCode?: RenderCode;
+  /** For use beside a `Modal`: a pending question becomes a row with a button that calls this. @default cards are drawn in place */
+  onOpenQuestion?: (question: Question) => void;
+  /** Shown while the chat has no messages. @default the `emptyChat` label */
+  empty?: ReactNode;
 }
 
-const Block = memo(
-  function Block({ items, view, old }: BlockProps) {
-    return (
-      <div data-askback="panel-block" data-old={old ? "" : undefined}>
-        {items.map((item) => (
-          <Row key={item.type + item.id} item={item} view={view} />
-        ))}
-      </div>
-    );
-  },
-  (before, after) =>
-    before.old === after.old &&
-    before.items.length === after.items.length &&
-    after.items.every(
-      (item, index) => item === before.items[index] && drawsTheSame(item, before.view, after.view),
-    ),
-);
-
-export function Transcript({ chat: { items, pending }, view }: { chat: PanelChat; view: RowView }) {
+/** A chat's messages, calls and cards, in a box that scrolls and follows the reply. */
+export const Transcript = forwardRef<HTMLDivElement, TranscriptProps>(function Transcript(
+  { chat, renderQuestion, renderTool, renderMessage, renderCode, onOpenQuestion, empty, ...props },
+  ref,
+) {
   const labels = useLabels(panelLabels);
-  const count = Math.ceil(items.length / BLOCK);
-  const [first, setFirst] = useState(Math.max(0, count - PAGE));
-  // A pending question is always drawn, however far back it is.
-  const oldest = first && pending[0] ? items.findIndex(({ id }) => id === pending[0]?.id) : -1;
-  if (oldest >= 0 && oldest < first * BLOCK) setFirst(Math.floor(oldest / BLOCK));
-  else if (first && first >= count) setFirst(0);
-
-  /** Browsers do not keep the reader's place when content is added at the very top. */
-  function showEarlier({ currentTarget: button }: MouseEvent<HTMLElement>) {
-    const block = button.nextElementSibling as HTMLElement;
-    const viewport = button.closest("[data-askback=panel-scroll]") as HTMLElement;
-    const { top } = block.getBoundingClientRect();
-    viewport.focus({ preventScroll: true });
-    flushSync(() => setFirst(Math.max(0, first - PAGE)));
-    const moved = block.getBoundingClientRect().top - top;
-    viewport.scrollTop += moved;
-  }
-
-  const blocks = [];
-  for (let index = first; index < count; index++) {
-    const part = items.slice(index * BLOCK, (index + 1) * BLOCK);
-    blocks.push(<Block key={index} items={part} view={view} old={index < count - 2} />);
-  }
-  return (
-    <>
-      {first > 0 && (
-        <button type="button" data-askback="button" data-variant="quiet" onClick={showEarlier}>
-          {labels.showEarlier}
-        </button>
-      )}
-      {blocks}
-    </>
+  const root = useRootProps();
+  const outbox = useOutbox(chat);
+  const sentCount = useOutboxValue(outbox, "sentCount");
+  const unsent = useOutboxValue(outbox, "unsent").filter(
+    ({ id }) => !chat.items.some((item) => item.id === id),
   );
-}
+  useKeepCancelled(chat, outbox);
+  useLiveRegion();
+  // It loads while the chat does, and so is there for the first reply.
+  useParser();
+
+  const functions: RowFunctions = {
+    onAnswer: chat.answer,
+    onDecline: chat.decline,
+    onExtend: chat.extend,
+    onSend: chat.send,
+    renderQuestion,
+    renderTool,
+    renderMessage,
+    renderCode,
+    onOpenQuestion,
+  };
+  const agents = useSameList(chat.items.filter((item) => item.type === "agent"));
+  const view: RowView = {
+    functions,
+    revision: useHeld(functions, chat.items, !!chat.activeRun?.working),
+    agents,
+    idleAgents: idleAgents(chat, agents),
+    isPaused: !!chat.activeRun?.paused,
+    canStop: chat.pending.some(({ kind }) => kind === "checkpoint" || kind === "review"),
+  };
+  const isEmpty = chat.items.length + unsent.length === 0;
+  const isLoading = chat.status === "loading";
+
+  return (
+    <div data-askback="panel-body" {...root} {...props} dir={props.dir ?? root.dir} ref={ref}>
+      <DraftScope>
+        <Scroller key={chat.id} pending={chat.pending} sent={sentCount} isEmpty={isEmpty}>
+          {chat.items.length > 0 && <Rows chat={chat} view={view} />}
+          {unsent.length > 0 && (
+            <div data-askback="panel-block">
+              {unsent.map((message) => (
+                <Unsent key={message.id} message={message} chat={chat} outbox={outbox} />
+              ))}
+            </div>
+          )}
+          {isEmpty && (
+            <div data-askback="panel-empty">
+              {isLoading ? chat.connection !== "closed" && labels.loading : (empty ?? labels.emptyChat)}
+            </div>
+          )}
+        </Scroller>
+      </DraftScope>
+    </div>
+  );
+});

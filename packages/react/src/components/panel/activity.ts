@@ -1,12 +1,20 @@
-import type { AgentItem, ChatState, PlanItem } from "#core/protocol/types";
+import type { AgentItem, ChatState, Item, PlanItem } from "#core/protocol/types";
+
+interface Speaker {
+  agentPath?: string[];
+  agentTitles?: string[];
+}
+
+/** What people read for an agent and those above it, outermost first. */
+export const titlesOf = ({ agentTitles, agentPath = [] }: Speaker) => agentTitles ?? agentPath;
 
 /** A task that was tried again has several items, and the last one counts. */
-export const taskStatus = (agents: AgentItem[], planId: string, taskId: string) =>
-  agents.findLast(({ task }) => task?.planId === planId && task.id === taskId)?.status ?? "todo";
+export const agentOfTask = (agents: AgentItem[], planId: string, taskId: string) =>
+  agents.findLast(({ task }) => task?.planId === planId && task.id === taskId);
 
 export function planProgress({ id, plan }: PlanItem, agents: AgentItem[]) {
   const tasks = plan.phases.flatMap((phase) => phase.tasks);
-  const done = tasks.filter((task) => taskStatus(agents, id, task.id) === "done");
+  const done = tasks.filter((task) => agentOfTask(agents, id, task.id)?.status === "done");
   return { done: done.length, total: tasks.length };
 }
 
@@ -18,15 +26,30 @@ export function activePlan({ items }: ChatState, agents: AgentItem[]): PlanItem 
     : undefined;
 }
 
-const startsWith = (path: string[], start: string[]) => start.every((name, index) => path[index] === name);
+const isWithin = ({ agentPath = [] }: Speaker, agent: AgentItem) =>
+  agent.agentPath.every((name, index) => agentPath[index] === name);
 
-/** Who works now: not a workflow that only waits for its parts, nor an agent that waits for a person. */
-export function workingAgents({ pending }: ChatState, agents: AgentItem[]): string[] {
-  const running = agents.filter(({ status }) => status === "running").map(({ agentPath }) => agentPath);
-  const working = running.filter(
-    (path) =>
-      !running.some((other) => other.length > path.length && startsWith(other, path)) &&
-      !pending.some(({ agentPath }) => startsWith(agentPath, path)),
+const isUnderWay = (item: Item): item is Item & Speaker =>
+  item.type === "tool" ? item.status === "running" : "state" in item && item.state === "streaming";
+
+/** An agent's item says `running` from its turn to its end, also while a pause or a question holds it. */
+export function idleAgents({ items, pending, activeRun }: ChatState, agents: AgentItem[]): AgentItem[] {
+  const running = agents.filter(({ status }) => status === "running");
+  if (running.length === 0 || !activeRun?.working) return running;
+  const underWay = activeRun.paused ? items.filter(isUnderWay) : undefined;
+  return running.filter((agent) =>
+    underWay
+      ? !underWay.some((item) => isWithin(item, agent))
+      : pending.some((question) => isWithin(question, agent)),
   );
-  return [...new Set(working.flatMap((path) => path.slice(-1)))];
+}
+
+/** Who works now: not a workflow that only waits for its parts, nor an agent that is idle. */
+export function workingAgents(chat: ChatState, agents: AgentItem[]): string[] {
+  const idle = idleAgents(chat, agents);
+  const running = agents.filter(({ status }) => status === "running");
+  const hasParts = (agent: AgentItem) =>
+    running.some((other) => other.agentPath.length > agent.agentPath.length && isWithin(other, agent));
+  const working = running.filter((agent) => !idle.includes(agent) && !hasParts(agent));
+  return [...new Set(working.flatMap((agent) => titlesOf(agent).slice(-1)))];
 }

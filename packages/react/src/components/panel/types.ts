@@ -1,7 +1,10 @@
-import type { AgentItem, ChatState } from "#core/protocol/types";
+import type { ReactNode } from "react";
+import type { Json } from "#core/json";
+import type { AgentItem, ChatState, MessageItem, ToolItem } from "#core/protocol/types";
 import type { Question } from "#core/question/types";
 import type { UseAgentResult } from "../../hooks/use-chat-source";
 import type { QuestionProps, RenderQuestion } from "../cards/types";
+import type { RenderCode } from "./RichMarkdown";
 
 /** What the panel needs of `useAgent`'s result. */
 export type PanelChat = ChatState &
@@ -11,14 +14,54 @@ export type PanelChat = ChatState &
   > &
   Partial<Pick<UseAgentResult, "connection" | "error">>;
 
-export interface QuestionHandlers extends Omit<QuestionProps, "question"> {
+/** Draws a call. Return `undefined` for the standard line, or `null` for nothing. */
+export type RenderTool = (item: ToolItem) => ReactNode;
+
+/** Draws a message. `standard` is what would be drawn, to wrap or add to. Return `undefined` to keep it. */
+export type RenderMessage = (item: MessageItem, standard: ReactNode) => ReactNode;
+
+/** What is left of a value after it was sent as JSON. */
+type AsJson<T> = unknown extends T
+  ? Json
+  : T extends { toJSON(): infer Result }
+    ? Result
+    : T extends object
+      ? { [Key in keyof T]: AsJson<T[Key]> }
+      : T extends void
+        ? undefined
+        : T;
+
+/**
+ * The item of one tool's calls, as `ToolItemOf<typeof listOrders>`. Check `status` first: there is an `output`
+ * once it is `done`, and a call that failed or never ran may hold an `input` that the schema refused.
+ */
+export type ToolItemOf<Tool> = Tool extends { execute(input: infer Input, context: never): infer Output }
+  ? Omit<ToolItem, "status" | "input" | "output"> &
+      (
+        | { status: "done"; input: AsJson<Input>; output: AsJson<Awaited<Output>> }
+        | { status: "running"; input: AsJson<Input>; output?: undefined }
+        | { status: "failed" | "skipped" | "interrupted"; input: Json; output?: undefined }
+      )
+  : never;
+
+/** The app's functions that a row calls. Any of them may be written inline. */
+export interface RowFunctions extends Omit<QuestionProps, "question"> {
   renderQuestion: RenderQuestion | undefined;
+  renderTool: RenderTool | undefined;
+  renderMessage: RenderMessage | undefined;
+  renderCode: RenderCode | undefined;
   onOpenQuestion: ((question: Question) => void) | undefined;
 }
 
-/** What a row needs besides its item. It is a prop, since a context would make React visit every row. */
+/** What a row needs besides its items. It is a prop, since a context would make React visit every row. */
 export interface RowView {
-  handlers: QuestionHandlers;
+  functions: RowFunctions;
+  /** Changes when rows that did not change must be drawn with the newest `functions`. */
+  revision: object;
   agents: AgentItem[];
-  working: boolean;
+  /** The running agents that do nothing now, because the run is paused or they wait for a person. */
+  idleAgents: AgentItem[];
+  isPaused: boolean;
+  /** A question is open whose Stop ends the run, which lets the next queued message start. */
+  canStop: boolean;
 }

@@ -1,5 +1,14 @@
 import type { PanelLabels } from "../../labels/panel";
 
+const NOTICES: Record<string, string> = {
+  stopped: "تم الإيقاف.",
+  cancelled: "تم الإلغاء.",
+  unattended: "لا أحد يمكنه الإجابة، فلم يُطرح السؤال.",
+  not_delivered: "لم تصل الإجابة.",
+  truncated: "اقتُطع الرد.",
+  empty_reply: "انتهى النموذج دون رد.",
+};
+
 export const panel: PanelLabels = {
   transcript: "المحادثة",
   you: "أنت",
@@ -27,6 +36,22 @@ export const panel: PanelLabels = {
   waitingForAnswer: "في انتظار إجابة",
   replied: "اكتمل الرد.",
   reconnecting: "انقطع الاتصال. جارٍ إعادة الاتصال…",
+  stopRun: "إيقاف",
+  queuedPastStop: "في قائمة الانتظار. تبدأ حتى بعد الإيقاف، والإلغاء يسحبها.",
+  cancelledWhileQueued: "أُلغي التشغيل قبل دورها.",
+  pausing: "سيتوقف مؤقتًا بعد هذه الخطوة…",
+  waiting: "في الانتظار",
+  thinking: "جارٍ التفكير…",
+  reasoning: "خطوات التفكير",
+  copy: "نسخ",
+  copyCode: "نسخ الشيفرة",
+  copied: "تم النسخ",
+  copyFailed: "لم يسمح المتصفح بالنسخ.",
+  secretWaits: "الرسائل معطّلة ما دام نموذج يطلب سرًّا، كي لا يظهر السر في المحادثة.",
+  allowedByGrant: "مسموح دائمًا",
+  revokeCall: "سحب الإذن",
+  grantRevoked: "سُحب الإذن. ستُسأل في المرة القادمة.",
+  callCount: (count) => `عدد الخطوات: ${count}`,
   toolInput: "المدخلات",
   toolOutput: "المخرجات",
   agentsWorking: (names) => `يعمل الآن: ${names}`,
@@ -41,14 +66,7 @@ export const panel: PanelLabels = {
       interrupted: "انقطع",
       cancelled: "أُلغي",
     })[status],
-  notice: ({ code }) =>
-    ({
-      stopped: "تم الإيقاف.",
-      cancelled: "تم الإلغاء.",
-      unattended: "لا أحد يمكنه الإجابة، فلم يُطرح السؤال.",
-      not_delivered: "لم تصل الإجابة.",
-      truncated: "اقتُطع الرد.",
-    })[code],
+  notice: ({ code, text }) => NOTICES[code] ?? text,
   runError: ({ message }) => `فشل التشغيل: ${message}`,
   requestError: ({ status }) => (status ? `رفض الخادم الطلب (${status}).` : "تعذّر الوصول إلى الخادم."),
 };

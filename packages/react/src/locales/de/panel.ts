@@ -1,5 +1,14 @@
 import type { PanelLabels } from "../../labels/panel";
 
+const NOTICES: Record<string, string> = {
+  stopped: "Angehalten.",
+  cancelled: "Abgebrochen.",
+  unattended: "Niemand kann antworten, daher wurde nicht gefragt.",
+  not_delivered: "Die Antwort kam nicht mehr an.",
+  truncated: "Die Antwort wurde abgeschnitten.",
+  empty_reply: "Das Modell hat ohne Antwort geendet.",
+};
+
 export const panel: PanelLabels = {
   transcript: "Unterhaltung",
   you: "Sie",
@@ -27,6 +36,24 @@ export const panel: PanelLabels = {
   waitingForAnswer: "Wartet auf Antwort",
   replied: "Die Antwort ist vollständig.",
   reconnecting: "Verbindung verloren. Neuer Versuch…",
+  stopRun: "Stopp",
+  queuedPastStop:
+    "In der Warteschlange. Startet auch nach dem Anhalten. Abbrechen nimmt die Nachricht zurück.",
+  cancelledWhileQueued: "Der Lauf wurde vorher abgebrochen.",
+  pausing: "Pausiert nach diesem Schritt…",
+  waiting: "Wartet",
+  thinking: "Denkt nach…",
+  reasoning: "Gedankengang",
+  copy: "Kopieren",
+  copyCode: "Code kopieren",
+  copied: "Kopiert",
+  copyFailed: "Der Browser hat das Kopieren nicht erlaubt.",
+  secretWaits:
+    "Solange ein Formular nach einem Geheimnis fragt, sind Nachrichten gesperrt, damit es nicht im Chat landet.",
+  allowedByGrant: "Immer erlaubt",
+  revokeCall: "Widerrufen",
+  grantRevoked: "Widerrufen. Beim nächsten Mal wird gefragt.",
+  callCount: (count) => `${count} Schritte`,
   toolInput: "Eingabe",
   toolOutput: "Ausgabe",
   agentsWorking: (names) => `Bei der Arbeit: ${names}`,
@@ -41,14 +68,7 @@ export const panel: PanelLabels = {
       interrupted: "Unterbrochen",
       cancelled: "Abgebrochen",
     })[status],
-  notice: ({ code }) =>
-    ({
-      stopped: "Angehalten.",
-      cancelled: "Abgebrochen.",
-      unattended: "Niemand kann antworten, daher wurde nicht gefragt.",
-      not_delivered: "Die Antwort kam nicht mehr an.",
-      truncated: "Die Antwort wurde abgeschnitten.",
-    })[code],
+  notice: ({ code, text }) => NOTICES[code] ?? text,
   runError: ({ message }) => `Fehlgeschlagen: ${message}`,
   requestError: ({ status }) =>
     status ? `Der Server hat die Anfrage abgelehnt (${status}).` : "Der Server ist nicht erreichbar.",
