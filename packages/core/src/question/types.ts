@@ -1,5 +1,11 @@
 import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
 import type { Json, JsonObject } from "../json";
+import type { WithInferredAnswer } from "./infer";
+import type { Issue } from "./issue-types";
+import type { Plan } from "./plan";
+
+export type { Issue, IssueCode } from "./issue-types";
+export type { Plan, PlanTask } from "./plan";
 
 export type Assignee = { user: string } | { group: string };
 
@@ -84,19 +90,6 @@ export interface FormSchema {
 
 export type FormValue = string | number | boolean | string[];
 export type FormValues = Record<string, FormValue>;
-
-export interface PlanTask {
-  /** Unique in the plan, and kept from one version to the next where the task is the same. */
-  id: string;
-  agent: string;
-  description: string;
-  dependsOn: string[];
-}
-
-export interface Plan {
-  summary: string;
-  phases: { title: string; tasks: PlanTask[] }[];
-}
 
 export interface Kinds {
   ask: { choices: Choice[]; multiple: boolean; allowFreeform: boolean };
@@ -198,41 +191,6 @@ export type ClosedQuestion<K extends QuestionKind = QuestionKind> = Exclude<
 
 export type Answer = Answers[QuestionKind];
 
-export type IssueCode =
-  | "required"
-  | "invalid_type"
-  | "invalid_choice"
-  | "invalid_format"
-  | "not_integer"
-  | "too_small"
-  | "too_big"
-  | "too_short"
-  | "too_long"
-  | "too_few"
-  | "too_many"
-  | "ambiguous"
-  | "unknown_field"
-  | "not_editable"
-  | "invalid";
-
-/** Why an answer does not fit. `message` is English; the other members let an app translate it. */
-export interface Issue {
-  path: (string | number)[];
-  code: IssueCode;
-  message: string;
-  limit?: number;
-  /** The type or format that was wanted, such as `number` or `email`. */
-  expected?: string;
-  /** For a date that is too early: the field's `min`. */
-  earliest?: string;
-  /** For a date that is too late: the field's `max`. */
-  latest?: string;
-  /** For a number or date that is unclear: a spelling that has only one reading, such as `2027-04-03`. */
-  example?: string;
-  /** The message is already in the app's own words, so it is shown as it is and not translated. */
-  verbatim?: boolean;
-}
-
 export type AnswerResult =
   | { ok: true; question: Question }
   | {
@@ -287,6 +245,9 @@ export type KindOf<I> = I extends { kind: infer K extends QuestionKind }
     ? "form"
     : "ask";
 
+/** The closed question that an input leads to, with the type of its answer. */
+export type ClosedFor<I> = WithInferredAnswer<ClosedQuestion<KindOf<I>>, I>;
+
 export interface AskOptions {
   /** Aborting closes the question as `cancelled`. */
   signal?: AbortSignal;
@@ -295,10 +256,7 @@ export interface AskOptions {
 }
 
 /** Resolves with the closed question, however it closed. */
-export type Ask = <const I extends QuestionInput>(
-  question: I,
-  options?: AskOptions,
-) => Promise<ClosedQuestion<KindOf<I>>>;
+export type Ask = <const I extends QuestionInput>(question: I, options?: AskOptions) => Promise<ClosedFor<I>>;
 
 /** Answers a question as text. Blank, `null` or a throw declines. */
 export type OnAskUser = (
