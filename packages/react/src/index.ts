@@ -25,3 +25,4 @@ export { PauseCheckpoint } from "./components/PauseCheckpoint";
 export { PlanReview } from "./components/PlanReview";
 export { QuestionCard, type QuestionCardProps } from "./components/QuestionCard";
 export { useQuestion, type QuestionState } from "./hooks/use-question";
+export { QuestionBatch, type QuestionBatchProps } from "./components/QuestionBatch";

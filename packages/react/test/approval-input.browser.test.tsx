@@ -1,7 +1,9 @@
 import { act, fireEvent, screen } from "@testing-library/react";
 import { ApprovalCard, Modal } from "askback/react";
 import { describe, expect, test, vi } from "vitest";
-import { approval, button, part, show } from "./card-helpers";
+import { approval, button, loadExtrasFirst, part, show } from "./card-helpers";
+
+loadExtrasFirst();
 
 const fill = (label, value) => fireEvent.change(screen.getByLabelText(label), { target: { value } });
 const click = (name) => act(async () => button(name).click());

@@ -1,8 +1,8 @@
 import { cleanup, configure, render, screen } from "@testing-library/react";
-import { AskbackProvider } from "askback/react";
+import { AskbackProvider, QuestionCard } from "askback/react";
 import "askback/styles.css";
 import { StrictMode } from "react";
-import { afterEach, beforeEach, vi } from "vitest";
+import { afterEach, beforeAll, beforeEach, vi } from "vitest";
 
 configure({ asyncUtilTimeout: 30_000 });
 
@@ -99,3 +99,11 @@ export async function clearSpoken() {
   await new Promise((resolve) => setTimeout(resolve, 150));
   part("live")?.remove();
 }
+
+/** Downloads the code of forms, batches and diffs once, so that each test of a file need not wait for it. */
+export const loadExtrasFirst = () =>
+  beforeAll(async () => {
+    const { unmount } = render(<QuestionCard question={form({ name: { type: "string" } })} />);
+    await screen.findByLabelText("name");
+    unmount();
+  });

@@ -3,7 +3,9 @@ import { AskUserCard, QuestionCard } from "askback/react";
 import { describe, expect, test, vi } from "vitest";
 import { userEvent } from "vitest/browser";
 import { checkAnswer } from "#core/question/validate";
-import { approval, button, form, part, review, show } from "./card-helpers";
+import { approval, button, form, loadExtrasFirst, part, review, show } from "./card-helpers";
+
+loadExtrasFirst();
 
 const fill = (label, value) => fireEvent.change(screen.getByLabelText(label), { target: { value } });
 const click = (name) => act(async () => button(name).click());
@@ -161,6 +163,7 @@ describe("approvals", () => {
     );
     await click("Edit");
     await userEvent.type(screen.getByLabelText("order"), "{Enter}");
+    await click("Add a reason");
     await userEvent.type(screen.getByLabelText(/Reason/), "no{Enter}");
     expect(onAnswer).not.toHaveBeenCalled();
   });
@@ -203,6 +206,7 @@ describe("approvals", () => {
   test("Reject carries the reason, and what is not editable has no Edit", async () => {
     const { onDecline } = open(approval({ editable: false }));
     expect(screen.queryByRole("button", { name: "Edit" })).toBeNull();
+    await click("Add a reason");
     fill(/Reason/, " Too much ");
     await click("Reject");
     expect(onDecline.mock.calls).toEqual([["approval", "Too much"]]);

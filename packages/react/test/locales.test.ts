@@ -7,7 +7,10 @@ const areas = readdirSync(new URL("../src/labels", import.meta.url));
 const modules = await Promise.all(
   areas.map((file) => import(`../src/labels/${file.replace(/\.ts$/, "")}.ts`)),
 );
-const english: Record<string, unknown> = Object.assign({}, ...modules.flatMap((area) => Object.values(area)));
+const english: Record<string, unknown> = Object.assign(
+  {},
+  ...modules.flatMap((area) => Object.values(area).filter((value) => typeof value === "object")),
+);
 
 const shapeOf = (labels: object) =>
   Object.fromEntries(Object.entries(labels).map(([name, label]) => [name, typeof label]));

@@ -2,7 +2,7 @@ import { act, fireEvent, render, screen } from "@testing-library/react";
 import { createChat } from "askback";
 import { Modal, useAgent, useAskUser } from "askback/react";
 import { StrictMode } from "react";
-import { beforeAll, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { userEvent } from "vitest/browser";
 import { approval, ask, button, clearSpoken, part, show, spoken, stopClock } from "./card-helpers";
 
@@ -11,13 +11,6 @@ const dialog = () => screen.queryByRole("dialog");
 const wait = (ms) => act(() => vi.advanceTimersByTimeAsync(ms));
 const itemsOf = (...questions) =>
   questions.map((question) => ({ type: "question", id: question.id, question }));
-
-// Loads the dialog's code, so that the tests that stop the clock need not wait for it.
-beforeAll(async () => {
-  const { unmount } = render(<Modal chat={chatOf([ask()])} />);
-  await screen.findByRole("dialog");
-  unmount();
-});
 
 test("it focuses its heading, has its own live region, and skips other people's questions", async () => {
   await clearSpoken();

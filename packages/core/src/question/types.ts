@@ -14,7 +14,7 @@ export interface Choice {
   label: string;
   description?: string;
   /** The app's own data, such as an id. It comes back in `picked`. */
-  value?: string;
+  value?: Json;
   /** Only a mark. It is never picked for the person. */
   recommended?: boolean;
   /** Markdown, shown while the choice is in focus. */
@@ -49,8 +49,8 @@ export interface FieldOption {
 export type FormField = { title?: string; description?: string; const?: FormValue } & (
   | {
       type: "string";
-      /** `textarea` is askback's own, for long text. */
-      format?: "email" | "uri" | "date" | "date-time" | "textarea";
+      /** `textarea` is for long text, and `password` for a secret. */
+      format?: "email" | "uri" | "date" | "date-time" | "textarea" | "password";
       /** The earliest date: `2027-04-03`, or for a `date-time` also `2027-04-03T09:00:00Z`. */
       min?: string;
       /** The latest date, written like `min`. */

@@ -1,55 +1,49 @@
 "use client";
-import type { Issue, Json } from "askback";
-import { forwardRef } from "react";
-import { canonicalJson } from "#core/json";
+import { forwardRef, useId } from "react";
 import { useCard } from "../hooks/use-card";
 import { approvalLabels } from "../labels/approval";
-import type { FormDraft } from "../lib/form-draft";
+import { YES } from "../lib/card-state";
 import { useLabels, useLocale } from "../lib/settings";
-import { editForm, readEdit, startEdit } from "./cards/approval-edit";
+import type { Edit } from "./cards/approval-edit";
+import { ALWAYS, ApprovalCall, ApprovalRecord, grantText, isEditing } from "./cards/ApprovalCall";
 import { Card, expectKind } from "./cards/Card";
-import { Button, Field, Issues } from "./cards/controls";
-import { FormFields } from "./cards/FormFields";
-import { JsonView } from "./cards/JsonView";
-import { Folded } from "./cards/Receipt";
+import { Button, FormUnavailable } from "./cards/controls";
+import { ApproveButton, DangerBadge } from "./cards/gate-parts";
+import { Exact } from "./cards/JsonView";
 import type { CardProps } from "./cards/types";
+import { useRejectReason } from "./cards/use-reject-reason";
+import { LoadedDiff } from "./LoadedDiff";
+import { useExtras } from "./use-extras";
 
 /** Draws an `approval`, and its receipt. `children` take the place of the standard view of the input. */
 export const ApprovalCard = forwardRef<HTMLDivElement, CardProps>(function ApprovalCard(props, ref) {
   const card = useCard(props);
   const labels = useLabels(approvalLabels);
-  const locale = useLocale();
   const question = expectKind(card.question, "ApprovalCard", "approval");
-  const edit = card.mayAnswer ? (card.draft as { input: FormDraft | string } | undefined)?.input : undefined;
-  const editing = edit !== undefined;
-  const form = editing ? editForm(question) : undefined;
-  const issues = card.issues.map(withinInput);
+  const locale = useLocale();
+  const editing = isEditing(card);
+  const { code: extras, failed } = useExtras(editing);
+  const diff = question.diff && <LoadedDiff diff={question.diff} />;
+  const reason = useRejectReason(card.note, (note) => card.edit({ note }, () => true));
+  const grantId = useId();
+  // A grant is for calls like the one that was proposed, so it cannot go with an edit.
+  const offersGrant = !!question.remember && !editing;
 
   function approve() {
-    if (!editing) return card.submit();
-    const { input, issues } = readEdit(question, form, edit, locale, labels);
-    if (issues.length)
-      return card.refuse(issues.map((issue) => ({ ...issue, path: ["input", ...issue.path] })));
-    return card.answer(canonicalJson(input) === canonicalJson(question.input) ? undefined : { input });
+    // An edit that cannot be read yet must not turn into a yes to the unedited input.
+    const reading =
+      card.draft === undefined ? YES : extras?.readEdit(question, card.draft as Edit, locale, labels);
+    if (reading) void card.answer(reading, ["note"]);
   }
-
-  const view = (input: Json) =>
-    canonicalJson(input) === "{}" ? <p data-askback="hint">{labels.noInput}</p> : <JsonView value={input} />;
-  const tool = (
-    <code data-askback="tool" dir="ltr">
-      {question.tool}
-    </code>
-  );
 
   return (
     <Card
       props={props}
       rootRef={ref}
       card={card}
-      text={labels.approvalText(question)}
-      record={
-        <Folded summary={tool}>{view(question.answer ? question.answer.input : question.input)}</Folded>
-      }
+      tone={question.tone}
+      badge={<DangerBadge question={question} />}
+      record={<ApprovalRecord question={question} diff={diff} />}
       subject={
         <>
           {question.interrupted && (
@@ -57,78 +51,41 @@ export const ApprovalCard = forwardRef<HTMLDivElement, CardProps>(function Appro
               {labels.interrupted}
             </p>
           )}
-          <div data-askback="call">
-            <div data-askback="call-header">
-              {tool}
-              {card.mayAnswer && question.editable && (
-                <Button
-                  data-size="small"
-                  onClick={() =>
-                    card.setDraft(editing ? undefined : { input: startEdit(question, editForm(question)) })
-                  }
-                >
-                  {editing ? labels.discardEdits : labels.edit}
-                </Button>
-              )}
-            </div>
-            {!editing ? (
-              <>
-                {props.children ?? view(question.input)}
-                <Issues issues={issues} />
-              </>
-            ) : form ? (
-              <FormFields
-                schema={form}
-                draft={edit as FormDraft}
-                issues={issues}
-                onChange={(input, name) =>
-                  card.edit({ draft: { input } }, (issue) => (withinInput(issue).path[0] ?? name) !== name)
-                }
-              />
-            ) : (
-              <Field label={labels.inputAsJson} issues={issues}>
-                {(control) => (
-                  <textarea
-                    {...control}
-                    data-askback="input"
-                    data-code=""
-                    dir="ltr"
-                    rows={8}
-                    spellCheck={false}
-                    value={edit as string}
-                    onChange={({ target }) => card.setDraft({ input: target.value })}
-                  />
-                )}
-              </Field>
-            )}
-          </div>
+          <ApprovalCall
+            card={card}
+            question={question}
+            diff={diff}
+            editor={extras && <extras.ApprovalEditor card={card} question={question} />}
+          >
+            {props.children}
+          </ApprovalCall>
+          {failed && <FormUnavailable />}
         </>
       }
       controls={
-        card.canDecline && (
-          <textarea
-            data-askback="input"
-            dir="auto"
-            rows={1}
-            aria-label={labels.rejectReason}
-            placeholder={labels.rejectReason}
-            value={card.note}
-            onChange={({ target }) => card.setNote(target.value)}
-          />
-        )
+        <>
+          {card.canDecline && reason.box}
+          {offersGrant && (
+            <p data-askback="hint" id={grantId}>
+              <Exact text={grantText(question, labels)} />
+            </p>
+          )}
+        </>
       }
       actions={
         <>
-          {card.canDecline && <Button onClick={() => card.decline(card.note)}>{labels.reject}</Button>}
-          <Button variant="primary" onClick={approve}>
-            {labels.approve}
-          </Button>
+          {card.canDecline && reason.button}
+          {card.canDecline && (
+            <Button onClick={() => card.decline(card.note, ["draft"])}>{labels.reject}</Button>
+          )}
+          {offersGrant && (
+            <Button aria-describedby={grantId} onClick={() => card.answer(ALWAYS, ["note"])}>
+              {labels.alwaysAllow}
+            </Button>
+          )}
+          <ApproveButton question={question} onClick={approve} />
         </>
       }
     />
   );
 });
-
-/** An answer is `{ input }`, so the paths of its issues start one level above the fields. */
-const withinInput = (issue: Issue): Issue =>
-  issue.path[0] === "input" ? { ...issue, path: issue.path.slice(1) } : issue;

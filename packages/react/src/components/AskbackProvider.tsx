@@ -5,19 +5,27 @@ import { DraftScope } from "../lib/drafts";
 import { SettingsContext, useSettings, withoutUndefined, type Settings } from "../lib/settings";
 
 export interface AskbackProviderProps extends Settings {
+  /** The part of the app that the settings hold for. */
   children?: ReactNode;
 }
 
 /** Optional. Sets the language of everything inside it, and keeps drafts for as long as it is mounted. */
-export function AskbackProvider({ labels, locale, dir, inputGuardMs, children }: AskbackProviderProps) {
+export function AskbackProvider({
+  labels,
+  locale,
+  dir,
+  inputGuardMs,
+  batches,
+  children,
+}: AskbackProviderProps) {
   const outer = useSettings();
   const settings = useMemo(
     () => ({
       ...outer,
-      ...withoutUndefined({ locale: locale && checked(locale), dir, inputGuardMs }),
+      ...withoutUndefined({ locale: locale && checked(locale), dir, inputGuardMs, batches }),
       labels: { ...outer.labels, ...withoutUndefined(labels) },
     }),
-    [outer, labels, locale, dir, inputGuardMs],
+    [outer, labels, locale, dir, inputGuardMs, batches],
   );
   useLiveRegion();
   return (

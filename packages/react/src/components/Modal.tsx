@@ -1,38 +1,20 @@
 "use client";
-
 import type { Item, Question } from "askback";
-import { forwardRef, lazy, Suspense, useId, useRef, type HTMLAttributes, type ReactNode } from "react";
+import { forwardRef, useEffect, useId, useRef, type HTMLAttributes } from "react";
 import { useModalQueue } from "../hooks/use-modal-queue";
 import { cardLabels } from "../labels/cards";
 import { modalLabels } from "../labels/modal";
 import { liveRegion, useLiveRegion } from "../lib/announce";
 import { DraftScope } from "../lib/drafts";
 import { useBrowserLayoutEffect, useHydrated } from "../lib/hydrated";
-
-import { isComposing } from "../lib/keys";
-import { useLabels, useRootProps } from "../lib/settings";
+import { ChatPaused, useLabels, useRootProps } from "../lib/settings";
 import { Button } from "./cards/controls";
-import type { DialogProps } from "./cards/Dialog";
+import { Dialog } from "./cards/Dialog";
 import type { QuestionProps, RenderQuestion } from "./cards/types";
-import { QuestionCard } from "./QuestionCard";
-
-/** If the dialog's code cannot be loaded, the question can still be answered, without a focus trap. */
-function BareDialog({
-  open,
-  container,
-  contentRef,
-  onDismiss,
-  onClosed,
-  onEscapeKeyDown,
-  ...props
-}: DialogProps) {
-  return open ? <div role="dialog" {...props} ref={contentRef} /> : <></>;
-}
-
-/** Loaded as soon as a modal is mounted, which is well before a question comes. */
-const Dialog = lazy(() => import("./cards/Dialog").catch(() => ({ default: BareDialog })));
+import { QuestionGroup } from "./QuestionGroup";
 
 export interface ModalProps extends HTMLAttributes<HTMLDivElement> {
+  /** What `useAgent` or `useAskUser` returns, or any object with `pending`, `answer` and `decline`. */
   chat: {
     pending: Question[];
     answer: QuestionProps["onAnswer"];
@@ -42,16 +24,21 @@ export interface ModalProps extends HTMLAttributes<HTMLDivElement> {
     send?: QuestionProps["onSend"];
     /** Tells how a question closed elsewhere. */
     items?: Item[];
+    /** Empty in a chat with no agent, where nobody would read a message. */
+    agent?: string;
+    activeRun?: { paused: boolean };
   };
   /** Controls the modal. It shows only while there is a question. @default opens for each new question */
   open?: boolean;
+  /** Called with `true` for a new question, and with `false` when it is dismissed or none is left. @default none */
   onOpenChange?: (open: boolean) => void;
+  /** Draws your own card. Where it returns `undefined`, the standard one is drawn. @default none */
   renderQuestion?: RenderQuestion;
   /** Where the portal goes. @default document.body */
   container?: Element | null;
 }
 
-/** Shows a chat's pending questions in a dialog, one at a time. Closing it answers nothing. */
+/** Shows a chat's pending questions in a dialog, one card at a time. Closing it answers nothing. */
 export const Modal = forwardRef<HTMLDivElement, ModalProps>(function Modal(props, ref) {
   return (
     <DraftScope>
@@ -60,27 +47,45 @@ export const Modal = forwardRef<HTMLDivElement, ModalProps>(function Modal(props
   );
 });
 
-const ScopedModal = forwardRef<HTMLDivElement, ModalProps>(function ScopedModal(
+const ScopedModal = forwardRef<HTMLElement, ModalProps>(function ScopedModal(
   { chat, open, onOpenChange, renderQuestion, container, children, ...rest },
   ref,
 ) {
   const labels = useLabels(modalLabels);
   const { unsentDraft } = useLabels(cardLabels);
   const root = useRootProps();
-  const queue = useModalQueue({ pending: chat.pending, items: chat.items, open, onOpenChange });
-  const { question, count } = queue;
-  const opener = useRef<Element | null>(null);
-  const reopen = useRef<HTMLButtonElement>(null);
-  const hydrated = useHydrated();
+  const queue = useModalQueue({
+    pending: chat.pending,
+    items: chat.items,
+    open,
+    onOpenChange,
+    renderQuestion,
+  });
+  const { questions, count } = queue;
+  const shownId = questions[0]?.id;
+  const visible = useHydrated() && queue.visible;
+  const { reopenButton, rememberOpener } = useFocusReturn(visible);
+  const heading = useRef<HTMLHeadingElement>(null);
   const titleId = useId();
   useLiveRegion();
 
-  return (
-    <>
-      {question && !queue.visible && open === undefined && (
+  // The heading takes focus for each card, so that no stray key lands on a control.
+  useBrowserLayoutEffect(() => {
+    if (!visible) return;
+    heading.current?.focus();
+    liveRegion();
+  }, [visible, shownId]);
+
+  // A message would close whatever else waits, as if it answered that.
+  const mayBeSent = chat.agent !== "" && chat.pending.length === 0;
+
+  if (!visible) {
+    return (
+      shownId !== undefined &&
+      open === undefined && (
         <button
           {...root}
-          ref={reopen}
+          ref={reopenButton}
           type="button"
           data-askback="button"
           data-variant="primary"
@@ -90,73 +95,64 @@ const ScopedModal = forwardRef<HTMLDivElement, ModalProps>(function ScopedModal(
         >
           {count ? labels.reopen(count) : unsentDraft}
         </button>
-      )}
-      {hydrated && (
-        <Suspense>
-          <Dialog
-            aria-labelledby={titleId}
-            {...root}
-            {...rest}
-            data-askback="modal"
-            open={queue.visible}
-            container={container}
-            contentRef={ref}
-            onDismiss={queue.dismiss}
-            onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
-            onClosed={() => {
-              const before = opener.current;
-              const target = before?.isConnected && before !== document.body ? before : reopen.current;
-              (target as HTMLElement | null)?.focus();
-            }}
-          >
-            <div data-askback="modal-header">
-              <Heading id={titleId} questionId={question?.id} onTakeFocus={(from) => (opener.current = from)}>
-                {labels.modalTitle(count)}
-              </Heading>
-              <Button variant="quiet" data-size="small" onClick={queue.dismiss}>
-                {labels.close}
-              </Button>
-            </div>
-            {question && (
-              <QuestionCard
-                key={question.id}
-                question={question}
-                onAnswer={chat.answer}
-                onDecline={chat.decline}
-                onExtend={chat.extend}
-                // Nobody reads the messages of `useAskUser`'s chat, so a draft sent there would be lost.
-                onSend={"askUser" in chat ? undefined : chat.send}
-                renderQuestion={renderQuestion}
-              />
-            )}
-            {children}
-          </Dialog>
-        </Suspense>
-      )}
-    </>
+      )
+    );
+  }
+  return (
+    <Dialog
+      aria-labelledby={titleId}
+      {...root}
+      {...rest}
+      ref={ref}
+      data-askback="modal"
+      container={container}
+      onOpen={rememberOpener}
+      onDismiss={queue.dismiss}
+    >
+      <div data-askback="modal-header">
+        <h2 id={titleId} ref={heading} tabIndex={-1} data-askback="modal-title">
+          {labels.modalTitle(count)}
+        </h2>
+        <Button variant="quiet" data-size="small" onClick={queue.dismiss}>
+          {labels.close}
+        </Button>
+      </div>
+      <ChatPaused.Provider value={!!chat.activeRun?.paused}>
+        <QuestionGroup
+          key={shownId}
+          questions={questions}
+          onAnswer={chat.answer}
+          onDecline={chat.decline}
+          onExtend={chat.extend}
+          onSend={mayBeSent ? chat.send : undefined}
+          renderQuestion={renderQuestion}
+        />
+      </ChatPaused.Provider>
+      {children}
+    </Dialog>
   );
 });
 
-interface HeadingProps {
-  id: string;
-  questionId: string | undefined;
-  onTakeFocus: (from: Element | null) => void;
-  children: ReactNode;
-}
+/** When the dialog closes, puts focus back where it came from, or else on the nearest thing to that. */
+function useFocusReturn(visible: boolean) {
+  const reopenButton = useRef<HTMLButtonElement>(null);
+  const openers = useRef<{ last?: Element | null; earlier?: Element | null }>({});
 
-/** Takes focus for each question, so that no stray key lands on a control. */
-function Heading({ id, questionId, onTakeFocus, children }: HeadingProps) {
-  const heading = useRef<HTMLHeadingElement>(null);
-  const opened = useRef(false);
-  useBrowserLayoutEffect(() => {
-    if (!opened.current) onTakeFocus(document.activeElement);
-    opened.current = true;
-    heading.current?.focus();
-    liveRegion();
-  }, [questionId]);
-  return (
-    <h2 id={id} ref={heading} tabIndex={-1} data-askback="modal-title">
-      {children}
-    </h2>
-  );
+  useEffect(() => {
+    const { last, earlier } = openers.current;
+    if (visible || last === undefined) return;
+    // The opener may be gone by now, as a button that only opens a question is once that has its answer.
+    const composer = document.querySelector("[data-askback=panel-composer] textarea");
+    for (const element of [last, reopenButton.current, earlier, composer]) {
+      (element as HTMLElement | null)?.focus();
+      if (document.activeElement !== document.body) break;
+    }
+    openers.current = { earlier: last === document.body ? earlier : last };
+  }, [visible]);
+
+  function rememberOpener(opener: Element | null) {
+    // StrictMode opens the dialog twice, and by the second time focus has moved.
+    openers.current.last ??= opener;
+  }
+  return { reopenButton, rememberOpener };
 }

@@ -1,6 +1,7 @@
 "use client";
 import { forwardRef } from "react";
 import { useCard } from "../hooks/use-card";
+import { YES } from "../lib/card-state";
 import { useLocale } from "../lib/settings";
 import { Card, expectKind } from "./cards/Card";
 import { Button, Issues } from "./cards/controls";
@@ -19,7 +20,6 @@ export const PauseCheckpoint = forwardRef<HTMLDivElement, CardProps>(function Pa
       props={props}
       rootRef={ref}
       card={card}
-      text={labels.checkpointText(question)}
       subject={
         <>
           {toolCalls + activeMs > 0 && (
@@ -34,7 +34,7 @@ export const PauseCheckpoint = forwardRef<HTMLDivElement, CardProps>(function Pa
       actions={
         <>
           {card.canDecline && <Button onClick={() => card.decline()}>{labels.stop}</Button>}
-          <Button variant="primary" onClick={() => card.submit()}>
+          <Button variant="primary" onClick={() => card.answer(YES)}>
             {labels.continue}
           </Button>
         </>

@@ -1,14 +1,17 @@
 "use client";
 import { forwardRef } from "react";
+import { checkReview } from "#core/question/check-gate";
 import { useCard } from "../hooks/use-card";
 import { reviewLabels } from "../labels/review";
 import { useLabels } from "../lib/settings";
 import { Markdown } from "../markdown/Markdown";
 import { Card, expectKind } from "./cards/Card";
-import { Button, Field, worded } from "./cards/controls";
+import { Button, Field, labelledIssue } from "./cards/controls";
+import { ApproveButton, DangerBadge, Reason } from "./cards/gate-parts";
 import { PlanView } from "./cards/PlanView";
 import { FOLD, Folded } from "./cards/Receipt";
 import type { CardProps } from "./cards/types";
+import { LoadedDiff } from "./LoadedDiff";
 
 /** Draws a `review`, with its plan if it has one, and its receipt. */
 export const PlanReview = forwardRef<HTMLDivElement, CardProps>(function PlanReview(props, ref) {
@@ -25,11 +28,12 @@ export const PlanReview = forwardRef<HTMLDivElement, CardProps>(function PlanRev
       showSummary={!question.text.includes(question.plan.summary)}
     />
   );
+  const diff = question.diff && <LoadedDiff diff={question.diff} />;
   const body = title && title !== question.text;
 
   // Without feedback, a refusal would stop the run.
   const requestChanges = () =>
-    card.note.trim() ? card.decline(card.note) : card.refuse([worded(labels.feedbackRequired)]);
+    card.note.trim() ? card.decline(card.note) : card.refuse([labelledIssue(labels.feedbackRequired)]);
 
   return (
     <Card
@@ -37,17 +41,23 @@ export const PlanReview = forwardRef<HTMLDivElement, CardProps>(function PlanRev
       rootRef={ref}
       card={card}
       title={title}
+      tone={question.tone}
+      badge={<DangerBadge question={question} />}
+      detail={question.feedback ?? question.answer?.feedback}
       record={
-        (body || plan) && (
+        (body || plan || diff) && (
           <Folded summary={labels.reviewed}>
             {body && <Markdown text={question.text} />}
             {plan}
+            {diff}
           </Folded>
         )
       }
       subject={
         <>
+          <Reason question={question} />
           {plan}
+          {diff}
           {props.children}
         </>
       }
@@ -60,7 +70,7 @@ export const PlanReview = forwardRef<HTMLDivElement, CardProps>(function PlanRev
               dir="auto"
               rows={2}
               value={card.note}
-              onChange={({ target }) => card.setNote(target.value)}
+              onChange={({ target }) => card.edit({ note: target.value })}
             />
           )}
         </Field>
@@ -69,15 +79,16 @@ export const PlanReview = forwardRef<HTMLDivElement, CardProps>(function PlanRev
         <>
           {card.canDecline && (
             <>
-              <Button variant="quiet" onClick={() => card.decline()}>
+              <Button variant="quiet" onClick={() => card.decline("", ["note"])}>
                 {card.labels.stop}
               </Button>
               <Button onClick={requestChanges}>{labels.requestChanges}</Button>
             </>
           )}
-          <Button variant="primary" onClick={() => card.submit()}>
-            {labels.approve}
-          </Button>
+          <ApproveButton
+            question={question}
+            onClick={() => card.answer(checkReview({ feedback: card.note }))}
+          />
         </>
       }
     />

@@ -1,14 +1,19 @@
 "use client";
+import type { QuestionKind } from "askback";
 import { forwardRef } from "react";
+import { isKnownKind } from "#core/question/kinds";
+import { useCard } from "../hooks/use-card";
+import { unknownKindLabels } from "../labels/unknown-kind";
+import { splitCallbacks } from "../lib/question-props";
+import { useLabels } from "../lib/settings";
 import { ApprovalCard } from "./ApprovalCard";
 import { AskUserCard } from "./AskUserCard";
-import * as forms from "./cards/forms";
+import { Card } from "./cards/Card";
 import type { CardProps, RenderQuestion } from "./cards/types";
-import { FormsContext } from "./cards/use-forms";
 import { PauseCheckpoint } from "./PauseCheckpoint";
 import { PlanReview } from "./PlanReview";
 
-const CARDS = {
+const CARDS: Record<QuestionKind, typeof AskUserCard> = {
   ask: AskUserCard,
   form: AskUserCard,
   checkpoint: PauseCheckpoint,
@@ -16,7 +21,15 @@ const CARDS = {
   review: PlanReview,
 };
 
+/** A newer server may send a kind that this version does not know. It may guard something, so nothing answers it. */
+const UnknownCard = forwardRef<HTMLDivElement, CardProps>(function UnknownCard(props, ref) {
+  const card = useCard(props);
+  const { unknownKind } = useLabels(unknownKindLabels);
+  return <Card props={props} rootRef={ref} card={card} subject={<p data-askback="alert">{unknownKind}</p>} />;
+});
+
 export interface QuestionCardProps extends CardProps {
+  /** Draws your own card. Where it returns `undefined`, the standard one is drawn. @default none */
   renderQuestion?: RenderQuestion;
 }
 
@@ -25,12 +38,10 @@ export const QuestionCard = forwardRef<HTMLDivElement, QuestionCardProps>(functi
   { renderQuestion, ...props },
   ref,
 ) {
-  const { question, onAnswer, onDecline, onExtend, onSend } = props;
-  const own = renderQuestion?.(question, { question, onAnswer, onDecline, onExtend, onSend });
-  const Standard = CARDS[question.kind];
-  return (
-    <FormsContext.Provider value={forms}>
-      {own === undefined ? <Standard {...props} ref={ref} /> : own}
-    </FormsContext.Provider>
-  );
+  const { question } = props;
+  const [callbacks] = splitCallbacks(props);
+  const own = renderQuestion?.(question, { question, ...callbacks });
+  if (own !== undefined) return own;
+  const Standard = isKnownKind(question) ? CARDS[question.kind] : UnknownCard;
+  return <Standard {...props} ref={ref} />;
 });

@@ -4,15 +4,17 @@ import { forwardRef, useRef, type HTMLAttributes, type ReactNode } from "react";
 import type { UseInboxResult } from "../hooks/use-inbox";
 import { inboxLabels } from "../labels/inbox";
 import { useLiveRegion } from "../lib/announce";
+import { groupQuestions } from "../lib/batches";
 import { DraftScope } from "../lib/drafts";
-import { useLabels, useLocale, useRootProps } from "../lib/settings";
+import { useLabels, useLocale, useRootProps, useSettings } from "../lib/settings";
+import { Button } from "./cards/controls";
 import type { RenderQuestion } from "./cards/types";
-import { SmallButton } from "./panel/SmallButton";
-import { QuestionCard } from "./QuestionCard";
+import { QuestionGroup } from "./QuestionGroup";
 
 export interface QuestionInboxProps extends Omit<HTMLAttributes<HTMLDivElement>, "children"> {
   /** What `useInbox` returns. */
   inbox: UseInboxResult;
+  /** Draws your own card. Where it returns `undefined`, the standard one is drawn. @default none */
   renderQuestion?: RenderQuestion;
   /** The line above each card, such as a link to its chat. @default when it was asked */
   renderCaption?: (entry: InboxEntry) => ReactNode;
@@ -30,6 +32,14 @@ export const QuestionInbox = forwardRef<HTMLDivElement, QuestionInboxProps>(func
   const time = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
   useLiveRegion();
 
+  const { batches } = useSettings();
+  const entryOf = new Map(entries.map((entry) => [entry.question, entry]));
+  const groups = groupQuestions([...entryOf.keys()], {
+    batches,
+    renderQuestion,
+    chatOf: (question) => entryOf.get(question)?.chatId,
+  });
+
   /** For a button that goes away when it is pressed. */
   const leaving = (action: () => unknown) => () => {
     heading.current?.focus();
@@ -46,35 +56,40 @@ export const QuestionInbox = forwardRef<HTMLDivElement, QuestionInboxProps>(func
           <span data-askback="badge">{labels.inboxCount(pending.length.toLocaleString(locale))}</span>
         )}
         {entries.length > pending.length && (
-          <SmallButton data-variant="quiet" onClick={leaving(inbox.clear)}>
+          <Button variant="quiet" data-size="small" onClick={leaving(inbox.clear)}>
             {labels.clearReceipts}
-          </SmallButton>
+          </Button>
         )}
       </div>
       {error && (
         <div data-askback="alert" data-tone="danger">
           <span role="alert">{labels.inboxError(error)}</span>
-          <SmallButton onClick={leaving(inbox.refresh)}>{labels.retryFailed}</SmallButton>
+          <Button data-size="small" onClick={leaving(inbox.refresh)}>
+            {labels.retryFailed}
+          </Button>
         </div>
       )}
       {entries.length === 0 && !error && (
         <div data-askback="inbox-empty">{loading ? labels.loading : labels.emptyInbox}</div>
       )}
       <DraftScope>
-        {entries.map((entry) => (
-          <div key={entry.question.id} data-askback="inbox-entry">
-            <div data-askback="hint">
-              {renderCaption ? renderCaption(entry) : time.format(entry.question.askedAt)}
+        {groups.map((questions) => {
+          const [first] = questions;
+          return (
+            <div key={first.id} data-askback="inbox-entry">
+              <div data-askback="hint">
+                {renderCaption ? renderCaption(entryOf.get(first) as InboxEntry) : time.format(first.askedAt)}
+              </div>
+              <QuestionGroup
+                questions={questions}
+                onAnswer={inbox.answer}
+                onDecline={inbox.decline}
+                onExtend={inbox.extend}
+                renderQuestion={renderQuestion}
+              />
             </div>
-            <QuestionCard
-              question={entry.question}
-              onAnswer={inbox.answer}
-              onDecline={inbox.decline}
-              onExtend={inbox.extend}
-              renderQuestion={renderQuestion}
-            />
-          </div>
-        ))}
+          );
+        })}
       </DraftScope>
     </div>
   );

@@ -9,10 +9,12 @@ const HINT =
 /**
  * For a moment after a card appears, or one of its controls slides under a resting pointer, a click or a
  * key was meant for something else. `active` is for drawing; handlers ask `refuses`, which is never behind.
+ * A card whose `contents` change counts as having appeared again.
  */
-export function useInputGuard(card: RefObject<HTMLElement | null>) {
+export function useInputGuard(card: RefObject<HTMLElement | null>, contents?: string) {
   const { inputGuardMs = 500 } = useSettings();
-  const guard = useMemo(() => createGuard(inputGuardMs), [inputGuardMs]);
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- Other contents need a guard of their own.
+  const guard = useMemo(() => createGuard(inputGuardMs), [inputGuardMs, contents]);
   useEffect(() => guard.watch(card.current), [guard, card]);
   return {
     active: useSyncExternalStore(guard.subscribe, guard.isActive, guard.isActive),

@@ -2,9 +2,12 @@ import type { Item, Question } from "askback";
 import { useEffect, useRef, useState } from "react";
 import { cardLabels } from "../labels/cards";
 import { announce } from "../lib/announce";
+import { groupQuestions } from "../lib/batches";
 import { progressOf, useDrafts, useProgress } from "../lib/drafts";
-import { outcomeOf, presumedClosed, unsentText } from "../lib/outcome";
-import { useLabels } from "../lib/settings";
+import { outcomeOf, presumedClosed } from "../lib/outcome";
+import type { RenderQuestion } from "../lib/question-props";
+import { useLabels, useSettings } from "../lib/settings";
+import { unsentText } from "../lib/unsent";
 import { useTypingPause } from "./use-typing-pause";
 
 interface QueueOptions {
@@ -12,77 +15,106 @@ interface QueueOptions {
   items: Item[] | undefined;
   open: boolean | undefined;
   onOpenChange: ((open: boolean) => void) | undefined;
+  renderQuestion: RenderQuestion | undefined;
 }
 
-/** Which question a modal shows, and when it opens and closes. */
-export function useModalQueue({ pending, items, open: controlled, onOpenChange }: QueueOptions) {
+const idsOf = (questions: Question[]) => questions.map(({ id }) => id);
+
+/** Which card a modal shows, a question or a batch, and when it opens and closes. */
+export function useModalQueue({
+  pending,
+  items,
+  open: controlled,
+  onOpenChange,
+  renderQuestion,
+}: QueueOptions) {
   const labels = useLabels(cardLabels);
+  const { batches } = useSettings();
   const drafts = useDrafts();
   const whenPaused = useTypingPause();
   const [ownOpen, setOwnOpen] = useState(false);
   /** Questions that have had their turn to open the modal. One that was dismissed does not open it again. */
   const [admitted, setAdmitted] = useState<string[]>([]);
-  const [held, setHeld] = useState<Question>();
-  const progress = useProgress(drafts, held?.id);
+  /** The questions of the card that is shown, as they were when they joined it. */
+  const [held, setHeld] = useState<Question[]>([]);
+  useProgress(drafts, held);
 
   const waiting = pending.filter(({ canAnswer }) => canAnswer !== false);
-  const closedAs = (question: Question) =>
-    progressOf(drafts, question.id).closed ??
-    items?.flatMap((item) => (item.type === "question" && item.id === question.id ? [item.question] : []))[0];
+  const groups = groupQuestions(waiting, { batches, renderQuestion });
+  const heldIds = idsOf(held);
 
-  // A question that closes stays, as a receipt, while it has a draft to offer or a refusal to explain.
-  let question = waiting.find(({ id }) => id === held?.id);
-  if (held && !question) {
-    // Where the chat has items and this is not among them, it belongs to a chat that was shown before.
-    const closed =
-      closedAs(held) ??
-      (items ? undefined : presumedClosed(held, held.expiresAt ? "timed_out" : "cancelled"));
-    const presumed = !closedAs(held);
-    if (progress.submitting) question = presumed ? held : closed;
-    else if (closed && !(presumed && progress.sent) && (progress.late || unsentText(closed, progress)))
-      question = closed;
-    if (progress.sent === "message") question = undefined;
+  function closedAs({ id }: Question): Question | undefined {
+    const item = items?.find((item) => item.id === id && item.type === "question");
+    return progressOf(drafts, id).closed ?? (item?.type === "question" ? item.question : undefined);
   }
-  const next = waiting.find(({ id }) => admitted.includes(id) || held);
-  question ??= next;
-  if (question?.id !== held?.id) setHeld(question);
+
+  /** A held question as it is now. There is none if it is gone and has nothing to show for it. */
+  function current(question: Question): Question | undefined {
+    const known = waiting.find(({ id }) => id === question.id) ?? closedAs(question);
+    if (known) return known;
+    const { submitting, sent } = progressOf(drafts, question.id);
+    if (submitting) return question;
+    // Where the chat has items and this is not among them, it belongs to a chat that was shown before.
+    if (items || sent) return undefined;
+    return presumedClosed(question, question.expiresAt ? "timed_out" : "cancelled");
+  }
+
+  /** A question that closes stays, as a receipt, while it has a draft to offer or a refusal to explain. */
+  function keepsCard(question: Question): boolean {
+    const progress = progressOf(drafts, question.id);
+    if (waiting.includes(question) || progress.submitting) return true;
+    return progress.sent !== "message" && !!(progress.late || unsentText(question, progress));
+  }
+
+  const group = groups.find((members) => members.some(({ id }) => heldIds.includes(id))) ?? [];
+  const members = [
+    ...held.flatMap((question) => current(question) ?? []),
+    ...group.filter(({ id }) => !heldIds.includes(id)),
+  ];
+  const next =
+    groups.find((members) => held.length > 0 || members.some(({ id }) => admitted.includes(id))) ?? [];
+  const questions: Question[] = members.some(keepsCard) ? members : next;
+  if (idsOf(questions).join() !== heldIds.join()) setHeld(questions);
 
   const open = controlled ?? ownOpen;
-  const visible = open && !!question;
+  const visible = open && questions.length > 0;
   const setOpen = (value: boolean) => {
     setOwnOpen(value);
     if (value !== open) onOpenChange?.(value);
   };
 
-  const latest = useRef({ setOpen, closedAs, labels, visible, question, waiting });
+  const latest = useRef({ setOpen, visible, questions, waiting });
   useEffect(() => {
-    const before = latest.current;
-    latest.current = { setOpen, closedAs, labels, visible, question, waiting };
-    if (!before.question || before.question.id === question?.id) return;
-    // Its card is gone, and cannot say so itself.
-    const closed = before.question.status === "pending" && closedAs(before.question);
+    const before = latest.current.questions;
+    latest.current = { setOpen, visible, questions, waiting };
+    const shownIds = idsOf(questions);
+    if (before.length === 0 || before.some(({ id }) => shownIds.includes(id))) return;
+    // Their card is gone, and cannot say so itself.
+    const last = before.find(({ status }) => status === "pending");
+    const closed = last && closedAs(last);
     if (closed && closed.status !== "pending") announce(outcomeOf(closed, labels), closed.id + closed.status);
-    if (!question) latest.current.setOpen(false);
+    if (questions.length === 0) latest.current.setOpen(false);
   });
 
   const arrivals = waiting.flatMap(({ id }) => (admitted.includes(id) ? [] : [id])).join();
   useEffect(() => {
     if (!arrivals) return;
     const admit = () => {
-      setAdmitted(latest.current.waiting.map(({ id }) => id));
+      setAdmitted(idsOf(latest.current.waiting));
       latest.current.setOpen(true);
     };
     return latest.current.visible ? admit() : whenPaused(admit);
   }, [arrivals, whenPaused]);
 
-  const isReceipt = !!question && !waiting.includes(question) && !progress.submitting;
+  const isReceipt = questions.every(
+    (question) => !waiting.includes(question) && !progressOf(drafts, question.id).submitting,
+  );
   return {
-    question,
+    questions,
     count: waiting.length,
     visible,
-    isReceipt,
     show: () => setOpen(true),
-    /** A receipt gives way to the next question, if there is one. */
+    /** A receipt gives way to the next card, if there is one. */
     dismiss: () => (isReceipt ? setHeld(next) : setOpen(false)),
   };
 }

@@ -1,8 +1,15 @@
 "use client";
 import type { Issue, Question, QuestionKind } from "askback";
-import type { QuestionProps } from "../components/cards/types";
-import { readAnswer, type FormDraft } from "../lib/form-draft";
+import { isRecord } from "#core/json";
+import { checkAnswer } from "#core/question/validate";
+import { askDraft } from "../lib/ask-draft";
+import type { Reading } from "../lib/card-state";
+import type { Written } from "../lib/drafts";
+import { formDraft, formDraftOf, isAboutOtherField, readFormAnswer, type FormDraft } from "../lib/form-draft";
+import type { QuestionProps } from "../lib/question-props";
+import { useLocale } from "../lib/settings";
 import { useCard } from "./use-card";
+import { useDeadline } from "./use-deadline";
 
 interface Drafts {
   ask: string | string[];
@@ -34,36 +41,78 @@ export interface QuestionState<K extends QuestionKind = QuestionKind> {
   extend: () => Promise<void>;
 }
 
+/** How one kind's draft starts, is kept, and becomes the value to answer with. */
+interface DraftRules<K extends QuestionKind> {
+  current(question: Question<K>, written: Written): Drafts[K];
+  keep(question: Question<K>, draft: Drafts[K]): Written;
+  withNote?(draft: Drafts[K], note: string): unknown;
+}
+
+const NO_DRAFT = { current: () => undefined, keep: () => ({}) };
+
+const RULES: { [K in QuestionKind]: DraftRules<K> } = {
+  ask: {
+    current: ({ multiple }, { draft }) => (draft as Drafts["ask"] | undefined) ?? (multiple ? [] : ""),
+    keep: (_, draft) => askDraft(draft),
+    withNote: (draft, note) => (Array.isArray(draft) ? [...draft, note] : draft),
+  },
+  form: {
+    current: ({ schema }, written) =>
+      (written.draft as FormDraft | undefined) ?? formDraftOf(schema, written),
+    keep: ({ schema }, draft) => formDraft(schema, draft),
+  },
+  checkpoint: NO_DRAFT,
+  approval: {
+    current: (_, { draft }) => draft as Drafts["approval"],
+    keep: (_, draft) => ({ draft, draftText: draft && JSON.stringify(draft.input) }),
+  },
+  review: { ...NO_DRAFT, withNote: (_, feedback) => ({ feedback }) },
+};
+
+function readAnswer(question: Question, value: unknown, locale: string | undefined): Reading {
+  // Only a form holds text that still has to be read as a number or a date.
+  const isTyped = question.kind === "form" && isRecord(value);
+  if (isTyped) return readFormAnswer(question, value as FormDraft, locale);
+  const checked = checkAnswer(question, value);
+  // "Always allow" is stored with no answer, but must be sent as it was given.
+  return checked.ok && checked.remembered ? { ok: true, answer: value } : checked;
+}
+
 /** A card's behaviour without its markup. */
 export function useQuestion<K extends QuestionKind = QuestionKind>(
   props: Omit<QuestionProps, "question"> & { question: Question<K> & { kind: K } },
 ): QuestionState<K> {
-  const {
-    question,
-    draft,
-    setDraft,
-    note,
-    setNote,
-    issues,
-    submitting,
-    error,
-    remainingMs,
-    submit,
-    decline,
-    extend,
-  } = useCard(props, readAnswer);
+  const card = useCard(props);
+  const { remainingMs } = useDeadline([card]);
+  const locale = useLocale();
+  const question = card.question as Question<K>;
+  const rules = (RULES[props.question.kind] ?? NO_DRAFT) as DraftRules<K>;
+  const latestDraft = () => rules.current(question, card.latest());
+
+  function draftWithNote() {
+    const note = card.latest().note?.trim();
+    return note && rules.withNote ? rules.withNote(latestDraft(), note) : latestDraft();
+  }
+
   return {
-    question: question as Question<K>,
-    draft: draft as Drafts[K],
-    setDraft,
-    note,
-    setNote,
-    issues,
-    submitting,
-    error,
+    question,
+    draft: rules.current(question, card),
+    note: card.note,
+    issues: card.issues,
+    submitting: card.submitting,
+    error: card.error,
     remainingMs,
-    submit,
-    decline,
-    extend,
+    setDraft(draft) {
+      const before = latestDraft();
+      const hasFields = isRecord(before) && isRecord(draft);
+      const stillWrong = hasFields ? isAboutOtherField(before as FormDraft, draft as FormDraft) : undefined;
+      card.edit(rules.keep(question, draft), stillWrong);
+    },
+    setNote: (note) => card.edit({ note }),
+    async submit(value = draftWithNote()) {
+      if (card.mayAnswer) await card.answer(readAnswer(question, value, locale));
+    },
+    decline: (feedback) => card.decline(feedback),
+    extend: () => card.extend(),
   };
 }

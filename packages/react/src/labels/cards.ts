@@ -1,13 +1,5 @@
 import type { Assignee, Issue } from "askback";
-
-const EXPECTED = new Map([
-  ["number", "a number"],
-  ["integer", "a whole number"],
-  ["email", "an email address"],
-  ["uri", "a full address, with https://"],
-  ["date", "a complete date"],
-  ["date-time", "a complete date and time"],
-]);
+import { approvalWording, type ApprovalWording } from "./approval-wording";
 
 /** The strings that every card needs. */
 export const cardLabels = {
@@ -18,17 +10,17 @@ export const cardLabels = {
   retry: "Try again",
   yourAnswer: "Your answer",
   otherAnswer: "Something else",
-  choose: "Choose…",
-  required: "required",
-  yes: "Yes",
-  no: "No",
+  recommended: "Recommended",
   timeLeft: "Time left",
   moreTime: "More time",
   expiresSoon: "The question expires soon. Choose More time to keep it open.",
+  expiresWhilePaused: "The chat is paused, but this question still expires.",
   sendFailed: "That was not sent. Nothing is lost.",
   formUnavailable: "The form could not be loaded. Reload the page to answer.",
   forbidden: "Only the person who was asked can answer.",
   sendDraft: "Send as a message",
+  moveDraft: "Edit as a message",
+  decidedFirst: "Someone decided first, so your choice was not used.",
   unsentDraft: "Not sent",
   answered: "Answered",
   skipped: "Skipped",
@@ -36,6 +28,7 @@ export const cardLabels = {
   stopped: "Stopped",
   approved: "Approved",
   approvedWithEdits: "Approved with edits",
+  alwaysAllowed: "Approved, and always allowed",
   rejected: "Rejected",
   changesRequested: "Changes requested",
   timedOut: "Timed out",
@@ -53,11 +46,10 @@ export const cardLabels = {
   checkpointUsage: (toolCalls: string, time: string) => `Tool calls: ${toolCalls} · Working time: ${time}`,
   /** Replaces a checkpoint's own text, which the server writes in English. */
   checkpointText: (question: { text: string; reason: "tool_calls" | "time" }) => question.text,
+  /** An approval's text, in Markdown. It is the tool's own unless that gives none, so keep one that is not askback's. */
+  approvalText: (question: ApprovalWording) => approvalWording(question, (name) => `Allow ${name}?`),
   /** Why an answer does not fit. Translate by `issue.code`. */
-  issue: ({ code, expected = "", message }: Issue) => {
-    const wanted = code !== "ambiguous" && EXPECTED.get(expected);
-    return wanted ? `Enter ${wanted}.` : message;
-  },
+  issue: (issue: Issue) => issue.message,
 };
 
 export type CardLabels = typeof cardLabels;

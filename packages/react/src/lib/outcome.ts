@@ -1,55 +1,57 @@
-import type { Question } from "askback";
-import type { CardLabels } from "../labels/cards";
-import type { Progress } from "./drafts";
+import type { Question, QuestionKind } from "askback";
+import { cardLabels, type CardLabels } from "../labels/cards";
+import type { Labels } from "../labels/types";
+
+type Word = { [Name in keyof CardLabels]: CardLabels[Name] extends string ? Name : never }[keyof CardLabels];
+
+/** The label for a yes and for a no, and the one to use instead when it came with something more. */
+interface Outcomes {
+  answered: Word;
+  withAnswer?: Word;
+  declined: Word;
+  withFeedback?: Word;
+}
+
+const OUTCOMES: Record<QuestionKind, Outcomes> = {
+  ask: { answered: "answered", declined: "skipped" },
+  form: { answered: "answered", declined: "skipped" },
+  checkpoint: { answered: "continued", declined: "stopped" },
+  approval: { answered: "approved", withAnswer: "approvedWithEdits", declined: "rejected" },
+  review: { answered: "approved", declined: "stopped", withFeedback: "changesRequested" },
+};
 
 /** How a question closed, in a word or two. Empty while it is pending. */
 export function outcomeOf(question: Question, labels: CardLabels): string {
-  const { kind, status } = question;
-  switch (status) {
+  // A newer server may send a kind that this version does not know.
+  const outcomes = OUTCOMES[question.kind] ?? OUTCOMES.ask;
+  switch (question.status) {
     case "pending":
       return "";
     case "answered":
-      if (kind === "approval" && question.answer) return labels.approvedWithEdits;
-      return kind === "checkpoint" ? labels.continued : isGate(kind) ? labels.approved : labels.answered;
+      if (question.remembered) return labels.alwaysAllowed;
+      return labels[(question.answer && outcomes.withAnswer) || outcomes.answered];
     case "declined":
-      if (kind === "approval") return labels.rejected;
-      if (kind === "review" && question.feedback) return labels.changesRequested;
-      return kind === "review" || kind === "checkpoint" ? labels.stopped : labels.skipped;
+      return labels[(question.feedback && outcomes.withFeedback) || outcomes.declined];
     case "timed_out":
       return labels.timedOut;
-    default:
-      return labels[status];
+    case "superseded":
+    case "cancelled":
+      return labels[question.status];
   }
 }
 
 /** The text as its card shows it: `checkpointText` and `approvalText` replace the server's English. */
-export const wordingOf = (question: Question, labels: object): string =>
-  (labels as Record<string, ((question: Question) => string) | undefined>)[`${question.kind}Text`]?.(
-    question,
-  ) ?? question.text;
-
-const isGate = (kind: Question["kind"]) => kind === "approval" || kind === "review";
+export function wordingOf(question: Question, labels: Labels): string {
+  switch (question.kind) {
+    case "checkpoint":
+      return (labels.checkpointText ?? cardLabels.checkpointText)(question);
+    case "approval":
+      return (labels.approvalText ?? cardLabels.approvalText)(question);
+    default:
+      return question.text;
+  }
+}
 
 /** For a question that is gone, when nothing says how. */
 export const presumedClosed = (question: Question, status: "cancelled" | "timed_out") =>
   ({ ...question, status, closedAt: question.expiresAt ?? question.askedAt }) as Question;
-
-/** What the person had written when the question closed without it. Empty if there is none. */
-export function unsentText(question: Question, { draft, note, sent, submitting, error }: Progress): string {
-  const decided = question.status === "answered" || question.status === "declined";
-  // A send that seemed to fail may have arrived all the same.
-  if (question.status === "pending" || sent === "message" || (decided && (sent || submitting || error)))
-    return "";
-  const parts =
-    typeof draft === "object" && draft && !Array.isArray(draft)
-      ? Object.entries(draft).map(([name, value]) => {
-          const text =
-            typeof value === "object" && !Array.isArray(value) ? JSON.stringify(value) : `${value ?? ""}`;
-          return (
-            text &&
-            `${(question.kind === "form" && question.schema.properties[name]?.title) || name}: ${text}`
-          );
-        })
-      : [draft].flat();
-  return [...parts, note].filter(Boolean).join("\n").trim();
-}

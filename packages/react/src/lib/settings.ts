@@ -3,7 +3,7 @@ import type { Labels } from "../labels/types";
 import { useHydrated } from "./hydrated";
 
 export interface Settings {
-  /** Replaces any of the English strings. */
+  /** Replaces any of the English strings. `askback/locales` has whole sets. @default English */
   labels?: Labels;
   /** Formats dates and numbers, and reads typed numbers. @default the browser's */
   locale?: string;
@@ -11,9 +11,14 @@ export interface Settings {
   dir?: "ltr" | "rtl";
   /** How long a card ignores input after it appears or moves under the pointer. @default 500 */
   inputGuardMs?: number;
+  /** Whether the questions of one step share a card. With `false`, each has its own. @default true */
+  batches?: boolean;
 }
 
 export const SettingsContext = createContext<Settings>({});
+
+/** True around the cards of a paused chat, whose deadlines run all the same. */
+export const ChatPaused = createContext(false);
 
 export const useSettings = () => useContext(SettingsContext);
 

@@ -1,60 +1,85 @@
-import { type KeyboardEvent } from "react";
+import type { KeyboardEvent } from "react";
+import { cardLabels } from "../../labels/cards";
+import { useLabels } from "../../lib/settings";
 import { useBusy, type ControlProps } from "./controls";
 
-interface ChoicesProps {
-  choices: { label: string; value?: string; description?: string }[];
-  /** Given, the choices are checkboxes; otherwise each is a button. */
-  picked?: string[];
-  onPick: (value: string, picked: string[]) => void;
-  control?: Partial<ControlProps>;
+export interface ChoiceRow {
+  label: string;
+  /** What `picked` holds for it. @default its label */
+  key?: string;
+  description?: string;
+  recommended?: boolean;
+  preview?: string;
+  /** The id of an element that tells more about it. */
+  describedBy?: string;
 }
 
-export function Choices({ choices, picked, onPick, control }: ChoicesProps) {
+export interface ChoicesProps {
+  choices: ChoiceRow[];
+  /** Draws checkboxes. Otherwise each choice is a button. */
+  multiple?: boolean;
+  picked: string[];
+  onToggle: (key: string, isPicked: boolean) => void;
+  control?: Partial<ControlProps>;
+  /** Makes the list one stop for Tab, since the arrow keys move within it. */
+  oneTabStop?: boolean;
+}
+
+/** With more choices than this, there is a filter. */
+export const MOST_WITHOUT_FILTER = 12;
+
+/** `picked` with one choice added or taken out, in the order of the list. */
+export function toggled(all: string[], picked: string[], key: string, isPicked: boolean): string[] {
+  const before = new Set(picked);
+  return all.filter((other) => (other === key ? isPicked : before.has(other)));
+}
+
+export function Choices({ choices, multiple, picked, onToggle, control, oneTabStop }: ChoicesProps) {
+  const labels = useLabels(cardLabels);
   const busy = useBusy();
-  const values = choices.map(({ label, value = label }) => value);
   return (
     <div data-askback="choices" onKeyDown={onKeyDown}>
-      {choices.map(({ label, value = label, description }, index) => {
-        const text = (
-          <span data-askback="choice-text">
-            <span dir="auto">{label}</span>{" "}
-            {description && (
-              <span data-askback="hint" dir="auto">
-                {description}
-              </span>
-            )}
-          </span>
+      {choices.map(({ label, key = label, description, recommended, describedBy }, index) => {
+        const isPicked = picked.includes(key);
+        const shared = { "aria-disabled": busy, tabIndex: oneTabStop && index > 0 ? -1 : undefined };
+        const content = (
+          <>
+            <span data-askback="choice-text">
+              <span dir="auto">{label}</span>{" "}
+              {description && (
+                <span data-askback="hint" dir="auto">
+                  {description}
+                </span>
+              )}
+            </span>{" "}
+            {recommended && <span data-askback="badge">{labels.recommended}</span>}
+            {index < 9 && <span data-askback="number" data-key={index + 1} aria-hidden />}
+          </>
         );
-        const hint = index < 9 && <span data-askback="number" data-key={index + 1} aria-hidden />;
-        return picked ? (
-          <label key={index} data-askback="choice">
+        return multiple ? (
+          <label key={key} data-askback="choice">
             <input
+              {...shared}
               type="checkbox"
               data-askback="checkbox"
-              aria-disabled={busy}
-              aria-describedby={control?.["aria-describedby"]}
+              aria-describedby={control?.["aria-describedby"] ?? describedBy}
               aria-invalid={control?.["aria-invalid"]}
-              checked={picked.includes(value)}
-              onChange={({ target }) =>
-                onPick(
-                  value,
-                  values.filter((v) => (v === value ? target.checked : picked.includes(v))),
-                )
-              }
+              checked={isPicked}
+              onChange={() => onToggle(key, !isPicked)}
             />
-            {text}
-            {hint}
+            {content}
           </label>
         ) : (
           <button
-            key={index}
+            {...shared}
+            key={key}
             type="button"
             data-askback="choice"
-            aria-disabled={busy}
-            onClick={() => onPick(value, [value])}
+            aria-describedby={describedBy}
+            aria-pressed={picked.length > 0 ? isPicked : undefined}
+            onClick={() => onToggle(key, !isPicked)}
           >
-            {text}
-            {hint}
+            {content}
           </button>
         );
       })}
@@ -62,16 +87,16 @@ export function Choices({ choices, picked, onPick, control }: ChoicesProps) {
   );
 }
 
-/** Arrows only move. A number key clicks, so it meets the same guard as a pointer does. */
+/** Arrows, Home and End only move. A number key clicks, so it meets the same guard as a pointer does. */
 function onKeyDown(event: KeyboardEvent<HTMLElement>) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const controls = [...event.currentTarget.querySelectorAll<HTMLElement>("button,input")];
-  const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
-  const next = step
-    ? controls.at((controls.indexOf(event.target as HTMLElement) + step) % controls.length)
-    : !event.repeat && controls[Number(event.key) - 1];
+  const here = controls.indexOf(event.target as HTMLElement);
+  const moveTo = { ArrowDown: (here + 1) % controls.length, ArrowUp: here - 1, Home: 0, End: -1 }[event.key];
+  const numbered = event.repeat ? undefined : controls[Number(event.key) - 1];
+  const next = moveTo === undefined ? numbered : controls.at(moveTo);
   if (!next) return;
   event.preventDefault();
   next.focus();
-  if (!step) next.click();
+  numbered?.click();
 }

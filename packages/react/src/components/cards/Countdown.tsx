@@ -1,31 +1,38 @@
-import { WARNING_MS, type CardState } from "../../hooks/use-card";
-import { useLocale } from "../../lib/settings";
+import { useDeadline, WARNING_MS } from "../../hooks/use-deadline";
+import { cardLabels } from "../../labels/cards";
+import type { CardState } from "../../lib/card-state";
+import { useLabels, useLocale } from "../../lib/settings";
 import { Button } from "./controls";
 
-export function Countdown({
-  card: { remainingMs, labels, mayAnswer, canExtend, extend },
-}: {
-  card: CardState;
-}) {
+/** One countdown for all the questions on a card. Only this is drawn again each second. */
+export function Countdown({ cards }: { cards: CardState[] }) {
+  const labels = useLabels(cardLabels);
+  const { remainingMs, canExtend } = useDeadline(cards);
+  if (remainingMs === null) return null;
+  return (
+    <span data-askback="countdown">
+      <Timer remainingMs={remainingMs} />
+      {canExtend && (
+        <Button variant="quiet" data-size="small" onClick={() => cards.forEach((card) => card.extend())}>
+          {labels.moreTime}
+        </Button>
+      )}
+    </span>
+  );
+}
+
+export function Timer({ remainingMs }: { remainingMs: number }) {
+  const labels = useLabels(cardLabels);
   const locale = useLocale();
   return (
-    remainingMs !== null && (
-      <span data-askback="countdown">
-        <span
-          data-askback="timer"
-          role="timer"
-          aria-label={labels.timeLeft}
-          data-warning={remainingMs <= WARNING_MS ? "" : undefined}
-        >
-          {clockText(remainingMs, locale)}
-        </span>
-        {mayAnswer && canExtend && (
-          <Button variant="quiet" data-size="small" onClick={extend}>
-            {labels.moreTime}
-          </Button>
-        )}
-      </span>
-    )
+    <span
+      data-askback="timer"
+      role="timer"
+      aria-label={labels.timeLeft}
+      data-warning={remainingMs <= WARNING_MS ? "" : undefined}
+    >
+      {clockText(remainingMs, locale)}
+    </span>
   );
 }
 

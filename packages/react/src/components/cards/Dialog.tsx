@@ -1,34 +1,74 @@
-import { Content, Portal, Root } from "@radix-ui/react-dialog";
-import type { ForwardedRef, HTMLAttributes } from "react";
+import { forwardRef, useImperativeHandle, useRef, type HTMLAttributes, type KeyboardEvent } from "react";
+import { createPortal } from "react-dom";
+import { useBrowserLayoutEffect } from "../../lib/hydrated";
+import { takeOverPage } from "../../lib/modal-layer";
 
-export interface DialogProps extends HTMLAttributes<HTMLDivElement> {
-  open: boolean;
+export interface DialogProps extends HTMLAttributes<HTMLElement> {
   container: Element | null | undefined;
-  contentRef: ForwardedRef<HTMLDivElement>;
   onDismiss: () => void;
-  onClosed: () => void;
-  onEscapeKeyDown: (event: KeyboardEvent) => void;
+  /** Called as it opens, with what had focus until then. */
+  onOpen: (opener: Element | null) => void;
 }
 
-/**
- * The focus trap and the portal, loaded apart because Radix outweighs all the cards together. It imports
- * nothing of ours: a bundler would split each shared module into a file of its own.
- */
-export default function Dialog({ open, container, contentRef, onDismiss, onClosed, ...props }: DialogProps) {
-  return (
-    <Root open={open} onOpenChange={onDismiss}>
-      <Portal container={container}>
-        {/* Radix's own overlay brings a scroll lock of several kB, which one CSS rule does here. */}
-        <div data-askback="overlay" data-page-agent-ignore="true" />
-        <Content
-          {...props}
-          ref={contentRef}
-          // A click that was meant for the page must not put away a question that has only just appeared.
-          onPointerDownOutside={(event) => event.preventDefault()}
+/** A modal dialog, open for as long as it is mounted. A click outside does nothing: it may have been meant for the page. */
+export const Dialog = forwardRef<HTMLElement, DialogProps>(function Dialog(
+  { container, onDismiss, onOpen, onKeyDown, ...props },
+  ref,
+) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const latest = useRef({ onDismiss, onOpen });
+  useImperativeHandle(ref, () => dialog.current as HTMLElement);
+  useBrowserLayoutEffect(() => {
+    latest.current = { onDismiss, onOpen };
+  });
+  useBrowserLayoutEffect(() => {
+    const opener = document.activeElement;
+    const release = takeOverPage(dialog.current as HTMLDialogElement, () => latest.current.onDismiss());
+    latest.current.onOpen(opener);
+    return release;
+  }, [container]);
 
-          onCloseAutoFocus={onClosed}
-        />
-      </Portal>
-    </Root>
+  return createPortal(
+    <>
+      <div
+        data-askback="overlay"
+        data-page-agent-ignore="true"
+        onMouseDown={(event) => event.preventDefault()}
+      />
+      <dialog
+        role="dialog"
+        aria-modal
+        tabIndex={-1}
+        data-state="open"
+        {...props}
+        ref={dialog}
+        onKeyDown={(event) => {
+          onKeyDown?.(event);
+          if (event.key === "Tab") wrapFocus(event);
+        }}
+        // Such as Android's Back.
+        onCancel={(event) => {
+          if (event.target !== event.currentTarget) return;
+          event.preventDefault();
+          onDismiss();
+        }}
+      />
+    </>,
+    container ?? document.body,
   );
+});
+
+/** Tab goes round within the dialog. */
+function wrapFocus(event: KeyboardEvent<HTMLElement>) {
+  const { currentTarget: dialog, shiftKey } = event;
+  const target = event.target as Element;
+  const stops = [...dialog.querySelectorAll<HTMLElement>("*")].filter(
+    (element) =>
+      element.tabIndex >= 0 && !element.matches(":disabled") && element.getClientRects().length > 0,
+  );
+  const direction = shiftKey ? Node.DOCUMENT_POSITION_PRECEDING : Node.DOCUMENT_POSITION_FOLLOWING;
+  if (!dialog.contains(target) || stops.some((stop) => target.compareDocumentPosition(stop) & direction))
+    return;
+  event.preventDefault();
+  stops.at(shiftKey ? -1 : 0)?.focus();
 }

@@ -1,13 +1,30 @@
 import type { FormField, FormSchema, Issue } from "askback";
 import type { ChangeEvent, SyntheticEvent } from "react";
 import { optionsOf } from "#core/question/fields";
+import { isSecretField } from "#core/question/secrets";
 import type { FormValue } from "#core/question/types";
-import { cardLabels } from "../../labels/cards";
-import type { FormDraft } from "../../lib/form-draft";
-import { useHydrated } from "../../lib/hydrated";
+import { formLabels } from "../../labels/forms";
+import type { CardState } from "../../lib/card-state";
+import { formDraft, formDraftOf, isAboutOtherField, type FormDraft } from "../../lib/form-draft";
 import { useLabels, useLocale } from "../../lib/settings";
-import { Choices } from "./Choices";
+import { MOST_WITHOUT_FILTER, toggled } from "./Choices";
 import { Field, Issues, type ControlProps } from "./controls";
+import { RichChoices } from "./RichChoices";
+
+/** The fields of a `form` question, tied to its card's draft. */
+export function FormControls({ card, schema }: { card: CardState; schema: FormSchema }) {
+  const draft = formDraftOf(schema, card);
+  return (
+    <FormFields
+      schema={schema}
+      draft={draft}
+      issues={card.issues}
+      onChange={(next) =>
+        card.edit({ ...formDraft(schema, next), excluded: false }, isAboutOtherField(draft, next))
+      }
+    />
+  );
+}
 
 interface FormFieldsProps {
   schema: FormSchema;
@@ -17,10 +34,9 @@ interface FormFieldsProps {
 }
 
 export function FormFields({ schema, draft, issues, onChange }: FormFieldsProps) {
-  const hydrated = useHydrated();
-  // A name helps autofill. But it also hides the form's own member of that name, such as `contains`, and
-  // before hydration Enter would put its value in the page's address.
-  const nameOf = (name: string) => (hydrated && !(name in HTMLFormElement.prototype) ? name : undefined);
+  const labels = useLabels(formLabels);
+  // A name helps autofill. But it also hides the form's own member of that name, such as `contains`.
+  const nameOf = (name: string) => (name in HTMLFormElement.prototype ? undefined : name);
   return (
     <>
       {Object.entries(schema.properties).map(([name, field]) => {
@@ -29,8 +45,12 @@ export function FormFields({ schema, draft, issues, onChange }: FormFieldsProps)
           <Field
             key={name}
             label={field.title || name}
-            help={field.description}
-            required={required}
+            help={
+              isSecretField(field)
+                ? [field.description, labels.secretHint].join(" ").trim()
+                : field.description
+            }
+            mark={required && labels.required}
             issues={issues.filter(({ path }) => path[0] === name).map((issue) => ({ ...issue, path: [] }))}
             layout={field.type === "array" ? "group" : field.type === "boolean" ? "checkbox" : undefined}
           >
@@ -61,11 +81,10 @@ interface FieldControlProps {
 }
 
 function Control({ control, field, value, set }: FieldControlProps) {
-  const labels = useLabels(cardLabels);
+  const labels = useLabels(formLabels);
   const locale = useLocale();
-  const hydrated = useHydrated();
   const options = optionsOf(field)?.map((option) => ({
-    value: option.const,
+    key: option.const,
     label: option.title || option.const,
   }));
   if (field.type === "boolean") {
@@ -79,16 +98,26 @@ function Control({ control, field, value, set }: FieldControlProps) {
       />
     );
   }
-  if (field.type === "array") {
+  const multiple = field.type === "array";
+  if (options && (multiple || options.length > MOST_WITHOUT_FILTER)) {
+    const { id, "aria-invalid": invalid, "aria-describedby": describedBy } = control;
+    const picked = [value || []].flat() as string[];
+    const keys = options.map(({ key }) => key);
     return (
-      <Choices
-        control={control}
-        choices={options ?? []}
-        picked={(value as string[] | undefined) ?? []}
-        onPick={(_, picked) => set(picked)}
+      <RichChoices
+        // The label of several choices names their group, and not the filter.
+        control={{ id: multiple ? undefined : id, "aria-invalid": invalid, "aria-describedby": describedBy }}
+        choices={options}
+        multiple={multiple}
+        picked={picked}
+        onToggle={(key, isPicked) => {
+          if (multiple) set(toggled(keys, picked, key, isPicked));
+          else set(isPicked ? key : "");
+        }}
       />
     );
   }
+  if (isSecretField(field)) return <SecretInput control={control} value={`${value ?? ""}`} set={set} />;
   const input = {
     ...control,
     "data-askback": "input",
@@ -102,14 +131,15 @@ function Control({ control, field, value, set }: FieldControlProps) {
     return (
       <select {...input}>
         <option value="">{labels.choose}</option>
-        {options.map(({ value, label }) => (
-          <option key={value} value={value}>
+        {options.map(({ key, label }) => (
+          <option key={key} value={key}>
             {label}
           </option>
         ))}
       </select>
     );
   }
+  if (field.type === "array") return null;
   if (field.type !== "string") {
     // type="number" would drop a decimal comma, and a phone's number pad has no minus.
     const signed = (field.minimum ?? field.exclusiveMinimum ?? -1) < 0;
@@ -123,12 +153,17 @@ function Control({ control, field, value, set }: FieldControlProps) {
       if (currentTarget.validity.badInput !== (value === PARTIAL))
         set(currentTarget.validity.badInput ? PARTIAL : currentTarget.value);
     };
-    const zoned = /T.*[Z+-]/i.test(input.value);
+    const isDay = field.format === "date";
+    const bound = (limit: string | undefined, time: string) =>
+      limit && !isDay && !limit.includes("T") ? `${limit}T${time}` : limit && localTime(limit);
     return (
       <input
         {...input}
-        type={field.format === "date" ? "date" : "datetime-local"}
-        value={value === PARTIAL || (zoned && !hydrated) ? "" : zoned ? localTime(input.value) : input.value}
+        type={isDay ? "date" : "datetime-local"}
+        min={bound(field.min, "00:00")}
+        // With no `max`, Chrome lets the year run to six digits.
+        max={bound(field.max ?? "9999-12-31", "23:59")}
+        value={value === PARTIAL ? "" : localTime(input.value)}
         onKeyUp={notePartial}
         onBlur={notePartial}
       />
@@ -138,57 +173,36 @@ function Control({ control, field, value, set }: FieldControlProps) {
     <input
       {...input}
       dir={field.format ? "ltr" : "auto"}
-      inputMode={field.format === "uri" ? "url" : field.format}
+      inputMode={field.format === "uri" ? "url" : field.format === "email" ? "email" : undefined}
     />
   );
 }
 
-function localTime(iso: string): string {
-  const date = new Date(iso);
-  return new Date(+date - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16) ?? "";
+function SecretInput({
+  control,
+  value,
+  set,
+}: Omit<FieldControlProps, "field" | "value"> & { value: string }) {
+  return (
+    <input
+      {...control}
+      data-askback="input"
+      type="password"
+      dir="ltr"
+      // Browsers ignore "off", and would fill in the password of this site.
+      autoComplete="new-password"
+      // React would copy a `value` prop into the attribute, where session recorders and style sheets can read it.
+      ref={(input) => {
+        if (input && input.value !== value) input.value = value;
+      }}
+      onChange={({ target }) => set(target.value)}
+    />
+  );
 }
 
-/** A form's answer, as its receipt lists it. */
-export function FormRecord({ schema, values }: { schema: FormSchema; values: FormDraft }) {
-  const labels = useLabels(cardLabels);
-  const locale = useLocale();
-  const hydrated = useHydrated();
-  function show(field: FormField, value: FormValue | undefined): string {
-    if (Array.isArray(value)) return value.map((item) => show(field, item)).join(", ");
-    if (typeof value === "boolean") return value ? labels.yes : labels.no;
-    if (typeof value !== "string") {
-      // A year or a postcode reads wrongly with a separator in it.
-      return (
-        value?.toLocaleString(locale, { maximumFractionDigits: 20, useGrouping: field.type !== "integer" }) ??
-        ""
-      );
-    }
-    const format = field.type === "string" && field.format;
-    const date = new Date(value);
-    // A server knows neither the reader's time zone nor the browser's way of writing dates.
-    if (hydrated && (format === "date" || format === "date-time") && !isNaN(+date)) {
-      return date.toLocaleString(locale, {
-        dateStyle: "medium",
-        ...(format === "date" ? { timeZone: "UTC" } : { timeStyle: "short" }),
-      });
-    }
-    return optionsOf(field)?.find((option) => option.const === value)?.title || value;
-  }
-  return (
-    <dl data-askback="values">
-      {Object.entries(schema.properties).map(
-        ([name, field]) =>
-          Object.hasOwn(values, name) && (
-            <div key={name} data-askback="entry">
-              <dt data-askback="key">
-                <bdi>{field.title || name}</bdi>
-              </dt>
-              <dd data-askback="value">
-                <bdi>{show(field, values[name]) || "—"}</bdi>
-              </dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+/** A moment with a zone, as the device's clock shows it. Other text is left alone. */
+function localTime(iso: string): string {
+  if (!/T.*[Z+-]/i.test(iso)) return iso;
+  const date = new Date(iso);
+  return new Date(+date - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16) ?? "";
 }

@@ -1,5 +1,6 @@
 import { UNSEEN } from "#core/question/text/unseen";
 import type { Json } from "askback";
+import { isRecord } from "#core/json";
 
 const ORDINARY = String.raw`[\t\n]|\r\n`;
 /** One joiner is part of spelling in some scripts and in emoji, and one selector gives an emoji its colour. */
@@ -14,8 +15,26 @@ const NEEDS_QUOTES = /^(true|false|null|-?\d+(\.\d+)?|\[\]|\{\}|"")$|^\s|\s$/;
 /** Each level takes some width. Past this many, a phone would have none left for the value. */
 const LEVELS = 4;
 
+const memberOf = (record: unknown, key: string) => (isRecord(record) ? record[key] : undefined);
+
+/** The part of a JSON Schema that describes one key. */
+export const propertyOf = (schema: unknown, key: string) => memberOf(memberOf(schema, "properties"), key);
+
+/** What people read for a key: its title in the schema, or else the key itself. */
+export function titleOf(schema: unknown, key: string): string {
+  const title = memberOf(propertyOf(schema, key), "title");
+  return (typeof title === "string" && title) || key;
+}
+
+interface JsonViewProps {
+  value: Json;
+  /** Gives keys their titles. */
+  schema?: unknown;
+  level?: number;
+}
+
 /** A value shown whole and exactly: nothing is cut, rounded or read as Markdown. */
-export function JsonView({ value, level = 0 }: { value: Json; level?: number }) {
+export function JsonView({ value, schema, level = 0 }: JsonViewProps) {
   if (typeof value === "string" && value) {
     const text = <Exact text={value} />;
     return NEEDS_QUOTES.test(value) ? <q>{text}</q> : text;
@@ -32,7 +51,7 @@ export function JsonView({ value, level = 0 }: { value: Json; level?: number }) 
       <ol data-askback="items">
         {value.map((item, index) => (
           <li key={index}>
-            <JsonView value={item} level={level + 1} />
+            <JsonView value={item} schema={memberOf(schema, "items")} level={level + 1} />
           </li>
         ))}
       </ol>
@@ -47,10 +66,10 @@ export function JsonView({ value, level = 0 }: { value: Json; level?: number }) 
           data-nested={typeof item === "object" && item && Object.keys(item).length ? "" : undefined}
         >
           <dt data-askback="key">
-            <Exact text={key} />
+            <Exact text={titleOf(schema, key)} />
           </dt>
           <dd data-askback="value">
-            <JsonView value={item} level={level + 1} />
+            <JsonView value={item} schema={propertyOf(schema, key)} level={level + 1} />
           </dd>
         </div>
       ))}
@@ -58,9 +77,10 @@ export function JsonView({ value, level = 0 }: { value: Json; level?: number }) 
   );
 }
 
-const Exact = ({ text }: { text: string }) => <bdi>{marked(text)}</bdi>;
+/** Text in which nothing hides. */
+export const Exact = ({ text }: { text: string }) => <bdi>{marked(text)}</bdi>;
 
-const marked = (text: string) =>
+export const marked = (text: string) =>
   text.split(HIDDEN).map((part, index) =>
     index % 2 ? (
       <span key={index} data-askback="badge" data-tone="warning">

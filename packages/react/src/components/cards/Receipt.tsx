@@ -1,10 +1,13 @@
+import type { QuestionStatus } from "askback";
 import type { ReactNode } from "react";
-import { spoken, type CardState } from "../../hooks/use-card";
-import { outcomeOf } from "../../lib/outcome";
+import type { CardState } from "../../lib/card-state";
+import { excerpt, shorten } from "../../lib/excerpt";
+import { outcomeOf, wordingOf } from "../../lib/outcome";
+import { isDecided } from "../../lib/unsent";
 import { Markdown } from "../../markdown/Markdown";
 import { BusyContext, Button, handOverFocus, SendError } from "./controls";
 
-const ICONS = {
+const ICONS: Record<QuestionStatus, string> = {
   pending: "",
   answered: "m5.2 8.2 2 2 3.6-4",
   declined: "m6 6 4 4m0-4-4 4",
@@ -13,69 +16,96 @@ const ICONS = {
   cancelled: "M5.5 8h5",
 };
 
-/** A question longer than this folds away, so that a receipt stays short. */
+/** A text longer than this folds away, so that a receipt stays short. */
 export const FOLD = 160;
 
-interface ReceiptProps {
+export interface ReceiptProps {
   card: CardState;
-  text?: string;
+  /** Plain text that stands for the question. */
   title?: string;
+  /** The answer in words. @default the question's feedback */
+  detail?: string;
+  /** What the receipt shows below its outcome. */
   record?: ReactNode;
 }
 
-export function Receipt({ card, text = card.question.text, title, record }: ReceiptProps) {
-  const { question, labels, unsent, sendUnsent } = card;
+export function Receipt({ card, title, detail = card.question.feedback, record }: ReceiptProps) {
+  const { question, labels } = card;
   const outcome = outcomeOf(question, labels);
-  const detail =
-    question.kind === "ask" && question.answer
-      ? [question.answer].flat().join(", ")
-      : (question.feedback ?? (question.kind === "review" && question.answer?.feedback));
-  const asked = title || text;
+  const asked = title || wordingOf(question, labels);
   return (
     <div data-askback="receipt">
-      <svg
-        data-askback="icon"
-        viewBox="0 0 16 16"
-        width="16"
-        height="16"
-        fill="none"
-        stroke="currentColor"
-        strokeWidth="1.3"
-        strokeLinecap="round"
-        aria-hidden
-      >
-        <circle cx="8" cy="8" r="7" />
-        <path d={ICONS[question.status]} />
-      </svg>
+      <StatusIcon status={question.status} />
       {asked.length > FOLD ? (
-        <Folded summary={spoken(asked, FOLD / 2)}>
+        <Folded summary={excerpt(asked, FOLD / 2)}>
           <Markdown text={asked} />
         </Folded>
       ) : (
         <Markdown text={asked} />
       )}
-      <p data-askback="outcome">
-        <bdi>{detail ? labels.withDetail(outcome, detail) : outcome}</bdi>
+      <div data-askback="outcome">
+        <Abridged text={detail ? labels.withDetail(outcome, detail) : outcome} />
         {question.assignee && question.closedBy && (
           <span data-askback="hint"> {labels.closedBy(question.closedBy)}</span>
         )}
-      </p>
+      </div>
       {record}
-      {unsent && (
-        <BusyContext.Provider value={card.submitting}>
-          <div data-askback="alert" data-unsent="">
-            <span dir="auto">{labels.withDetail(labels.unsentDraft, unsent)}</span>
-            {sendUnsent && (
-              <Button data-size="small" onClick={(event) => handOverFocus(event.currentTarget, sendUnsent)}>
-                {labels.sendDraft}
-              </Button>
-            )}
-          </div>
-          <SendError card={card} />
-        </BusyContext.Provider>
-      )}
+      <Leftovers card={card} />
     </div>
   );
+}
+
+export function StatusIcon({ status }: { status: QuestionStatus }) {
+  return (
+    <svg
+      data-askback="icon"
+      data-status={status}
+      viewBox="0 0 16 16"
+      width="16"
+      height="16"
+      fill="none"
+      stroke="currentColor"
+      strokeWidth="1.3"
+      strokeLinecap="round"
+      aria-hidden
+    >
+      <circle cx="8" cy="8" r="7" />
+      <path d={ICONS[status]} />
+    </svg>
+  );
+}
+
+/** What this person meant to say, where the question closed without it. */
+export function Leftovers({ card }: { card: CardState }) {
+  const { labels, unsent } = card;
+  const reuse = card.moveUnsent ?? card.sendUnsent;
+  return (
+    <BusyContext.Provider value={card.submitting}>
+      {card.late && isDecided(card.question) && (
+        <p data-askback="alert" data-tone="warning" role="alert">
+          {labels.decidedFirst}
+        </p>
+      )}
+      {unsent && (
+        <div data-askback="alert" data-unsent="">
+          <Abridged text={labels.withDetail(labels.unsentDraft, unsent)} />
+          {reuse && (
+            <Button data-size="small" onClick={(event) => handOverFocus(event.currentTarget, reuse)}>
+              {card.moveUnsent ? labels.moveDraft : labels.sendDraft}
+            </Button>
+          )}
+        </div>
+      )}
+      {unsent && !card.unconfirmed && <SendError card={card} />}
+    </BusyContext.Provider>
+  );
+}
+
+/** Plain text, which folds behind its start if it is long. */
+export function Abridged({ text }: { text: string }) {
+  const whole = <bdi>{text}</bdi>;
+  const isLong = text.length > 2 * FOLD || text.split("\n").length > 8;
+  return isLong ? <Folded summary={shorten(text.replace(/\s+/g, " "), FOLD / 2)}>{whole}</Folded> : whole;
 }
 
 export function Folded({ summary, children }: { summary: ReactNode; children: ReactNode }) {

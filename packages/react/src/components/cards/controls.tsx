@@ -1,7 +1,7 @@
 import type { Issue } from "askback";
 import { createContext, useContext, useId, type ButtonHTMLAttributes, type ReactNode } from "react";
-import type { CardState } from "../../hooks/use-card";
 import { cardLabels } from "../../labels/cards";
+import type { CardState } from "../../lib/card-state";
 import { useLabels } from "../../lib/settings";
 
 /** True while a card ignores clicks. Its controls say so but are not `disabled`, which would drop focus. */
@@ -27,7 +27,8 @@ export interface ControlProps {
 interface FieldProps {
   label: string;
   help?: string;
-  required?: boolean;
+  /** Stands beside the label, such as "required". */
+  mark?: string | false;
   issues: Issue[];
   /** A `group` holds several controls; a `checkbox` goes before its label; `bare` shows no label. */
   layout?: "group" | "checkbox" | "bare";
@@ -35,9 +36,8 @@ interface FieldProps {
 }
 
 /** Ties a label, help and issues to a control. */
-export function Field({ label, help, required, issues, layout, children }: FieldProps) {
+export function Field({ label, help, mark, issues, layout, children }: FieldProps) {
   const id = useId();
-  const labels = useLabels(cardLabels);
   const invalid = issues.length > 0 || undefined;
   const control = children({
     id,
@@ -58,7 +58,7 @@ export function Field({ label, help, required, issues, layout, children }: Field
           <label data-askback="label" id={`${id}l`} htmlFor={grouped ? undefined : id} dir="auto">
             {label}
           </label>{" "}
-          {required && <span data-askback="hint">{labels.required}</span>}
+          {mark && <span data-askback="hint">{mark}</span>}
         </div>
       )}
       {help && (
@@ -72,8 +72,13 @@ export function Field({ label, help, required, issues, layout, children }: Field
   );
 }
 
-/** An issue whose message is a label already, which the `issue` label must not translate again. */
-export const worded = (message: string) => ({ path: [], code: "invalid", message, worded: true }) as Issue;
+/** An issue whose message is one of the labels. */
+export const labelledIssue = (message: string): Issue => ({
+  path: [],
+  code: "invalid",
+  message,
+  verbatim: true,
+});
 
 /** An issue with a path names its place. Pass one with none where it stands beside its own field. */
 export function Issues({ issues, id }: { issues: Issue[]; id?: string }) {
@@ -83,7 +88,7 @@ export function Issues({ issues, id }: { issues: Issue[]; id?: string }) {
       <p data-askback="issue" id={id} role="alert" dir="auto">
         {issues
           .map((issue) => {
-            const text = "worded" in issue ? issue.message : labels.issue(issue);
+            const text = issue.verbatim ? issue.message : labels.issue(issue);
             return issue.path.length ? labels.withDetail(issue.path.join("."), text) : text;
           })
           .join("\n")}
@@ -111,4 +116,17 @@ export function SendError({ card: { error, retry, labels } }: { card: CardState 
 export function handOverFocus(button: Element, action: () => unknown) {
   button.closest<HTMLElement>("[data-askback=question]")?.focus({ preventScroll: true });
   action();
+}
+
+/** Scrolls as little as it takes to show an element. jsdom, in which many apps test, has no scrolling. */
+export function reveal(element: Element | null | undefined) {
+  element?.scrollIntoView?.({ block: "nearest" });
+}
+
+export function FormUnavailable() {
+  return (
+    <p data-askback="alert" data-tone="danger" role="alert">
+      {useLabels(cardLabels).formUnavailable}
+    </p>
+  );
 }

@@ -12,5 +12,12 @@ export const approval: ApprovalLabels = {
   inexactNumber: (number) => `العدد ${number} أكبر من أن يُحفظ بدقة. ضعه بين علامتي اقتباس إن كان معرّفًا.`,
   noInput: "لا مدخلات",
   interrupted: "بدأ هذا الاستدعاء من قبل. ربما نُفّذ، وربما لا يزال قيد التنفيذ.",
-  approvalText: ({ tool }) => `هل تسمح بتنفيذ \`${tool}\`؟`,
+  addReason: "إضافة سبب",
+  danger: "خطورة عالية",
+  before: "قبل",
+  after: "بعد",
+  changedTo: "تغيّر إلى",
+  alwaysAllow: "السماح دائمًا",
+  grantText: ({ agent, tool, scope }) =>
+    `«السماح دائمًا» يتيح ${agent ? `لـ ${agent}` : "للوكيل"} استخدام «${tool}» ${scope ? `مع ${scope}` : "بأي مدخلات"} دون سؤال، في كل محادثاتك، إلى أن تلغي ذلك.`,
 };

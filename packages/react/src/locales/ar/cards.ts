@@ -1,5 +1,8 @@
 import type { Issue } from "askback";
+import { INTERRUPTED_TEXT } from "#core/question/default-text";
+import { approvalWording } from "../../labels/approval-wording";
 import type { CardLabels } from "../../labels/cards";
+import { dateText, isOwnCheckpointText } from "../../labels/translating";
 
 const EXPECTED: Record<string, string> = {
   number: "رقمًا",
@@ -10,7 +13,11 @@ const EXPECTED: Record<string, string> = {
   "date-time": "تاريخًا ووقتًا كاملين",
 };
 
-function issue({ code, limit, expected = "" }: Issue): string {
+function issue({ code, limit, expected = "", example, earliest, latest }: Issue): string {
+  if (example && code === "ambiguous") return `يمكن قراءة هذا بأكثر من طريقة. اكتبه هكذا: ${example}.`;
+  if (example) return `اكتب السنة بأربعة أرقام، مثل ${example}.`;
+  if (earliest) return `أقرب موعد مسموح: ${dateText(earliest, "ar")}.`;
+  if (latest) return `آخر موعد مسموح: ${dateText(latest, "ar")}.`;
   const bound = limit?.toLocaleString("ar");
   const misfit = EXPECTED[expected] ? `أدخل ${EXPECTED[expected]}.` : "هذه القيمة غير صالحة.";
   const bounded = (text: string) => (bound ? text : misfit);
@@ -41,10 +48,11 @@ export const cards: CardLabels = {
   retry: "حاول مجددًا",
   yourAnswer: "إجابتك",
   otherAnswer: "شيء آخر",
-  choose: "اختر…",
-  required: "مطلوب",
-  yes: "نعم",
-  no: "لا",
+  recommended: "موصى به",
+  expiresWhilePaused: "المحادثة متوقفة مؤقتًا، لكن مهلة هذا السؤال مستمرة.",
+  moveDraft: "تعديل كرسالة",
+  decidedFirst: "سبقك شخص آخر إلى القرار، فلم يُؤخذ باختيارك.",
+  alwaysAllowed: "تمت الموافقة والسماح دائمًا",
   timeLeft: "الوقت المتبقي",
   moreTime: "وقت إضافي",
   expiresSoon: "ستنتهي مهلة السؤال قريبًا. اختر «وقت إضافي» ليبقى مفتوحًا.",
@@ -70,7 +78,13 @@ export const cards: CardLabels = {
   closedBy: (user) => `بواسطة ${user}`,
   waitingFor: (who) => `في انتظار ${who ? ("user" in who ? who.user : who.group) : "شخص آخر"}`,
   checkpointUsage: (toolCalls, time) => `استدعاءات الأدوات: ${toolCalls} · مدة العمل: ${time}`,
-  checkpointText: ({ reason }) =>
-    reason === "time" ? "يعمل الوكيل منذ مدة. هل يتابع؟" : "استدعى الوكيل أدوات كثيرة. هل يتابع؟",
+  checkpointText: ({ text, reason }) => {
+    if (!isOwnCheckpointText(text)) return text;
+    return reason === "time" ? "يعمل الوكيل منذ مدة. هل يتابع؟" : "استدعى الوكيل أدوات كثيرة. هل يتابع؟";
+  },
+  approvalText: (question) =>
+    question.text === INTERRUPTED_TEXT
+      ? "انقطع هذا الاستدعاء. هل تريد تنفيذه مجددًا؟"
+      : approvalWording(question, (name) => `هل تسمح بتنفيذ ${name}؟`),
   issue,
 };

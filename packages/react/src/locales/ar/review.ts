@@ -1,4 +1,13 @@
+import { DEFAULT_REVIEW_TITLE } from "#core/question/default-text";
 import type { ReviewLabels } from "../../labels/review";
+
+/** The titles that askback writes. Any other is the app's, and stays. */
+const OWN_TITLES = new Map([
+  [DEFAULT_REVIEW_TITLE, "يرجى المراجعة"],
+  ["Review the plan", "يرجى مراجعة الخطة"],
+  ["Plan", "يرجى مراجعة الخطة"],
+  ["Confirm", "يرجى التأكيد"],
+]);
 
 export const review: ReviewLabels = {
   approve: "موافقة",
@@ -11,5 +20,5 @@ export const review: ReviewLabels = {
   planRemoved: "محذوف",
   planWas: "كان",
   planAfter: "بعد",
-  reviewTitle: () => "يرجى المراجعة",
+  reviewTitle: ({ title }) => OWN_TITLES.get(title) ?? title,
 };

@@ -13,5 +13,12 @@ export const approval: ApprovalLabels = {
     `${number} ist zu groß, um genau zu bleiben. Eine Kennung gehört in Anführungszeichen.`,
   noInput: "Keine Eingabe",
   interrupted: "Dieser Aufruf wurde schon gestartet. Er kann erfolgt sein oder noch laufen.",
-  approvalText: ({ tool }) => `\`${tool}\` erlauben?`,
+  addReason: "Grund angeben",
+  danger: "Hohes Risiko",
+  before: "Vorher",
+  after: "Nachher",
+  changedTo: "geändert in",
+  alwaysAllow: "Immer erlauben",
+  grantText: ({ agent, tool, scope }) =>
+    `Mit „Immer erlauben“ darf ${agent || "der Agent"} „${tool}“ ${scope ? `für ${scope}` : "mit jeder Eingabe"} ohne Nachfrage verwenden, in all Ihren Chats, bis Sie es widerrufen.`,
 };

@@ -1,5 +1,8 @@
 import type { Issue } from "askback";
+import { INTERRUPTED_TEXT } from "#core/question/default-text";
+import { approvalWording } from "../../labels/approval-wording";
 import type { CardLabels } from "../../labels/cards";
+import { dateText, isOwnCheckpointText } from "../../labels/translating";
 
 const EXPECTED: Record<string, string> = {
   number: "eine Zahl",
@@ -10,7 +13,12 @@ const EXPECTED: Record<string, string> = {
   "date-time": "Datum und Uhrzeit",
 };
 
-function issue({ code, limit, expected = "" }: Issue): string {
+function issue({ code, limit, expected = "", example, earliest, latest }: Issue): string {
+  if (example && code === "ambiguous")
+    return `Das lässt sich verschieden lesen. Bitte so schreiben: ${example}.`;
+  if (example) return `Bitte das Jahr mit vier Ziffern schreiben, etwa ${example}.`;
+  if (earliest) return `Frühestens ${dateText(earliest, "de")}.`;
+  if (latest) return `Spätestens ${dateText(latest, "de")}.`;
   const bound = limit?.toLocaleString("de");
   const misfit = EXPECTED[expected] ? `Bitte ${EXPECTED[expected]} eingeben.` : "Dieser Wert passt nicht.";
   const bounded = (text: string) => (bound ? text : misfit);
@@ -41,10 +49,11 @@ export const cards: CardLabels = {
   retry: "Erneut versuchen",
   yourAnswer: "Ihre Antwort",
   otherAnswer: "Etwas anderes",
-  choose: "Auswählen…",
-  required: "Pflichtfeld",
-  yes: "Ja",
-  no: "Nein",
+  recommended: "Empfohlen",
+  expiresWhilePaused: "Der Chat ist pausiert, aber die Frist dieser Frage läuft weiter.",
+  moveDraft: "Als Nachricht bearbeiten",
+  decidedFirst: "Jemand hat zuerst entschieden, daher gilt Ihre Wahl nicht.",
+  alwaysAllowed: "Genehmigt und immer erlaubt",
   timeLeft: "Restzeit",
   moreTime: "Mehr Zeit",
   expiresSoon: "Die Frage läuft bald ab. Mit „Mehr Zeit“ bleibt sie offen.",
@@ -70,9 +79,15 @@ export const cards: CardLabels = {
   closedBy: (user) => `von ${user}`,
   waitingFor: (who) => `Wartet auf ${who ? ("user" in who ? who.user : who.group) : "jemand anderen"}`,
   checkpointUsage: (toolCalls, time) => `Werkzeugaufrufe: ${toolCalls} · Arbeitszeit: ${time}`,
-  checkpointText: ({ reason }) =>
-    reason === "time"
+  checkpointText: ({ text, reason }) => {
+    if (!isOwnCheckpointText(text)) return text;
+    return reason === "time"
       ? "Der Agent arbeitet schon eine Weile. Weiter?"
-      : "Der Agent hat viele Werkzeuge aufgerufen. Weiter?",
+      : "Der Agent hat viele Werkzeuge aufgerufen. Weiter?";
+  },
+  approvalText: (question) =>
+    question.text === INTERRUPTED_TEXT
+      ? "Der Aufruf wurde unterbrochen. Erneut ausführen?"
+      : approvalWording(question, (name) => `${name} erlauben?`),
   issue,
 };

@@ -1,15 +1,25 @@
 import type { Labels } from "../../labels/types";
 import { approval } from "./approval";
 import { attention } from "./attention";
+import { batch } from "./batch";
 import { cards } from "./cards";
+import { choices } from "./choices";
+import { diff } from "./diff";
+import { forms } from "./forms";
 import { inbox } from "./inbox";
 import { modal } from "./modal";
 import { panel } from "./panel";
 import { review } from "./review";
+import { unknownKind } from "./unknown-kind";
 
 /** Every label in German, for `<AskbackProvider labels={de} locale="de">`. */
 export const de: Required<Labels> = {
   ...cards,
+  ...forms,
+  ...choices,
+  ...diff,
+  ...unknownKind,
+  ...batch,
   ...approval,
   ...review,
   ...modal,

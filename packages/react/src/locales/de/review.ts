@@ -1,4 +1,13 @@
+import { DEFAULT_REVIEW_TITLE } from "#core/question/default-text";
 import type { ReviewLabels } from "../../labels/review";
+
+/** The titles that askback writes. Any other is the app's, and stays. */
+const OWN_TITLES = new Map([
+  [DEFAULT_REVIEW_TITLE, "Bitte prüfen"],
+  ["Review the plan", "Bitte den Plan prüfen"],
+  ["Plan", "Bitte den Plan prüfen"],
+  ["Confirm", "Bitte bestätigen"],
+]);
 
 export const review: ReviewLabels = {
   approve: "Genehmigen",
@@ -11,5 +20,5 @@ export const review: ReviewLabels = {
   planRemoved: "Entfernt",
   planWas: "Vorher",
   planAfter: "Nach",
-  reviewTitle: () => "Bitte prüfen",
+  reviewTitle: ({ title }) => OWN_TITLES.get(title) ?? title,
 };

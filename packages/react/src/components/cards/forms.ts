@@ -1,2 +1,0 @@
-export { readAnswer } from "../../lib/form-draft";
-export { FormFields, FormRecord } from "./FormFields";

@@ -1,0 +1,3 @@
+import { onDemand } from "../lib/on-demand";
+
+export const useExtras = onDemand(() => import("./extras"));

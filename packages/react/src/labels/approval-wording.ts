@@ -1,0 +1,15 @@
+import { defaultApprovalText } from "#core/question/default-text";
+
+export interface ApprovalWording {
+  text: string;
+  tool: string;
+  title?: string;
+}
+
+/** An approval's own text. Only where that is askback's default is it written anew, around the tool's name. */
+export function approvalWording(question: ApprovalWording, write: (name: string) => string): string {
+  if (question.text !== defaultApprovalText(question)) return question.text;
+  // The result is Markdown, and a title may come from somebody else's server.
+  const title = question.title?.replace(/[\\`*_~[\]<]/g, "\\$&");
+  return write(title ? `“${title}”` : `\`${question.tool}\``);
+}
