@@ -1,5 +1,6 @@
 import { createStore } from "zustand/vanilla";
 import { report } from "../errors";
+import { callOnce } from "../functions";
 import { randomId } from "../id";
 import type { Positioned, PublicEvent } from "../protocol/events";
 import { findQuestion, reduce } from "../protocol/reducer";
@@ -53,11 +54,14 @@ export function createView(initial: ChatState, open: () => void) {
       const check = () => {
         const { state, connection } = store.getState();
         const { status, error } = connection;
-        if (state.status !== "loading" && done(state)) resolve(state);
-        else if (status === "closed" || (error && state.status === "loading")) {
+        const isLoaded = state.status !== "loading";
+        if (isLoaded && done(state)) {
+          stop();
+          resolve(state);
+        } else if (status === "closed" || (error && !isLoaded)) {
+          stop();
           reject(error ?? Object.assign(new Error("The chat was closed."), { code: "closed" }));
-        } else return;
-        stop();
+        }
       };
       const stop = store.subscribe(check);
       check();
@@ -69,14 +73,12 @@ export function createView(initial: ChatState, open: () => void) {
     getConnection: () => store.getState().connection,
     subscribe(listener) {
       const stop = store.subscribe(({ state }) => guarded(listener, state));
-      let counted = 1;
-      subscribers += counted;
+      subscribers++;
       open();
-      return () => {
-        subscribers -= counted;
-        counted = 0;
+      return callOnce(() => {
+        subscribers--;
         stop();
-      };
+      });
     },
     on(event, listener) {
       const stop = listen(event, listener);
@@ -120,10 +122,10 @@ export function createView(initial: ChatState, open: () => void) {
     async run(send: Chat["send"], text: string, options?: SendOptions): Promise<RunResult> {
       const id = options?.id ?? randomId();
       const ended = new Map<string | undefined, RunResult>();
-      let wake = () => {};
+      let onRunEnded = () => {};
       const stop = listen("runEnded", (result) => {
         ended.set(result.id, result);
-        wake();
+        onRunEnded();
       });
       try {
         await send(text, { ...options, id });
@@ -131,7 +133,9 @@ export function createView(initial: ChatState, open: () => void) {
         const runId = message?.type === "message" ? message.runId : undefined;
         // With no run left, the message was dropped by a cancel, or is held behind a run that failed.
         const state = await new Promise<ChatState>((resolve, reject) => {
-          wake = () => void (ended.has(runId) && resolve(getState()));
+          onRunEnded = () => {
+            if (ended.has(runId)) resolve(getState());
+          };
           until(({ activeRun }) => !activeRun || ended.has(runId)).then(resolve, reject);
         });
         const usage = { inputTokens: 0, outputTokens: 0 };

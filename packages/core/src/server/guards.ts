@@ -1,4 +1,5 @@
 import { AskbackError } from "../errors";
+import { callOnce } from "../functions";
 import type { User } from "../protocol/types";
 import type { ServerLimits, ServerOptions } from "./options";
 
@@ -46,7 +47,7 @@ export function createQuotas({ requestsPerMinute, streamsPerUser }: ServerLimits
       const message = `More than ${requestsPerMinute} requests in a minute (limits.requestsPerMinute). Try again shortly.`;
       throw new AskbackError("too_many_requests", message);
     },
-    /** Returns the way to give the stream back, to be called once. */
+    /** Returns the way to give the stream back. */
     takeStream({ id }: User): () => void {
       const count = streams.get(id) ?? 0;
       if (count >= streamsPerUser) {
@@ -54,11 +55,11 @@ export function createQuotas({ requestsPerMinute, streamsPerUser }: ServerLimits
         throw new AskbackError("too_many_streams", message);
       }
       streams.set(id, count + 1);
-      return () => {
+      return callOnce(() => {
         const left = (streams.get(id) ?? 1) - 1;
         if (left) streams.set(id, left);
         else streams.delete(id);
-      };
+      });
     },
   };
 }

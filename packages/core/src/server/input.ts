@@ -33,6 +33,7 @@ export const BODIES = {
     supersedes: z.array(z.string()).nullish(),
   }),
   agent: z.strictObject({ name: z.string() }),
+  title: z.strictObject({ title: z.string() }),
   answer: z.strictObject({ answer: z.unknown().optional(), timeZone: TIME_ZONE.nullish() }),
   feedback: z.strictObject({ feedback: z.string().nullish() }),
 };

@@ -131,6 +131,10 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
     const { name } = await bodyOf(c, BODIES.agent);
     return write(c, 200, (session) => switchAgent(session, name));
   });
+  app.post("/chat/:chatId/title", async (c) => {
+    const { title } = await bodyOf(c, BODIES.title);
+    return write(c, 200, (session) => session.act((tx) => verbs.rename(tx, title)));
+  });
   app.delete("/chat/:chatId", async (c) => {
     await service.erase(keyOf(c));
     return c.body(null, 204);
@@ -138,8 +142,7 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
 
   app.post("/questions/:id/answer", async (c) => {
     const { answer, timeZone } = await bodyOf(c, BODIES.answer);
-    const decision = { verb: "answer", value: answer, timeZone: timeZone ?? undefined } as const;
-    return decide(c, decision);
+    return decide(c, { verb: "answer", value: answer, timeZone: timeZone ?? undefined });
   });
   for (const verb of ["decline", "extend"] as const) {
     app.post(`/questions/:id/${verb}`, async (c) => {

@@ -21,7 +21,10 @@ test.each([
   };
   const client = connect(app, { api: "http://localhost/api", headers: { "x-user": "ann" }, fetch });
   await client.answer(id, ["a"]);
-  expect(await client.answer(id, answer)).toMatchObject({ ok: true });
+  expect(await client.answer(id, answer)).toMatchObject({
+    ok: true,
+    question: { timeZone: "Europe/Berlin" },
+  });
   expect(bodies).toEqual([{ answer: ["a"] }, { answer, timeZone: "Europe/Berlin" }]);
 });
 
