@@ -72,6 +72,8 @@ describe("several choices", () => {
     [extras, ",", AGAIN],
     [cities, "paris,texas, Paris, France", ["Paris, Texas", "Paris, France"]],
     [cities, "Paris, Rome", AGAIN],
+    [cities, "Paris and Lyon", AGAIN],
+    [extras, "1, 7 and 8", AGAIN],
     [["A", "B", "A, B", "C"], "A, B, C", AGAIN],
   ])("among %j reads %j", (choices, reply, expected) =>
     expectReading({ choices, multiple: true }, reply, expected),

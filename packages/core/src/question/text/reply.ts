@@ -71,10 +71,11 @@ export function readSeveral(reply: string, labels: string[], freeform: boolean):
 
   // "Paris" is half of "Paris, France", and more likely a slip than an answer of its own.
   const labelFragments = new Set(labels.flatMap((label) => label.split(",")).map(fold));
-  if (ownWords.some((words) => labelFragments.has(words))) return UNCLEAR;
+  const suspects = ownWords.flatMap((words) => [words, ...words.split(" and ", 1)]);
+  if (suspects.some((words) => labelFragments.has(words))) return UNCLEAR;
   // A sentence that names no choice is one answer, whatever commas it has.
   if (ownWords.length === parts.length) return { value: [reply.trim()] };
-  const hasBadPosition = isNumbered(labels) && ownWords.some((words) => /^\d+$/.test(words));
+  const hasBadPosition = isNumbered(labels) && suspects.some((words) => /^\d+$/.test(words));
   return hasBadPosition ? UNLISTED : { value };
 }
 
