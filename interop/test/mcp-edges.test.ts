@@ -54,6 +54,23 @@ describe.each(VERSIONS)("$name", ({ name, Client }) => {
     expect(await calling(tools, "count").told).toBe('{"count":3}');
   });
 
+  it("shows a tool under its title, or under the older one in its annotations", async () => {
+    const { server, client } = await connect({ both: () => said("done") });
+    const inputSchema = { type: "object" };
+    server.setRequestHandler(ListToolsRequestSchema, () => ({
+      tools: [
+        { name: "both", title: "New", annotations: { title: "Old" }, inputSchema },
+        { name: "older", annotations: { title: "Old" }, inputSchema },
+        { name: "none", inputSchema },
+      ],
+    }));
+    const tools = await mcpTools(client, { needsApproval: false });
+    expect(Object.values(tools).map(({ title }) => title)).toEqual(["New", "Old", undefined]);
+    const { told, item } = calling(tools, "both");
+    await told;
+    expect(item().title).toBe("New");
+  });
+
   it("takes an empty cursor for a cursor", async () => {
     const { server, client } = await connect({ a: never });
     const tool = (name) => ({ name, inputSchema: { type: "object" } });

@@ -90,6 +90,12 @@ describe.each(VERSIONS)("$name", ({ Client }) => {
     },
   );
 
+  it("sends null for an optional argument only where it is allowed, and leaves defaults to the server", async () => {
+    const properties = { a: STRING, b: { ...STRING, nullable: true }, c: { ...STRING, default: "c" } };
+    const tools = await echoTools({ type: "object", properties });
+    expect(await calling(tools, "echo", { a: null, b: null }).told).toBe('{"b":null}');
+  });
+
   it("puts each fault of an edit at its field", async () => {
     const row = {
       type: "object",

@@ -41,6 +41,7 @@ export async function mcpTools(
     // These can run only as MCP tasks, so every plain call to one would fail.
     if (info.execution?.taskSupport === "required") continue;
     tools.set(freeName(prefix + info.name, tools), {
+      title: info.title || info.annotations?.title || undefined,
       description: info.description || info.title || info.name,
       input: inputSchemaOf(info.inputSchema),
       needsApproval: approvalRuleFor(info, needsApproval),
