@@ -3,18 +3,33 @@ import { FIELD_TYPES } from "./fields";
 
 const strings = { type: "array", items: { type: "string" } };
 
-/** One type for each key and no unions, references or strict mode, so that every provider accepts it. */
+const choice = {
+  type: "object",
+  properties: {
+    label: { type: "string", description: "The answer, in a few words." },
+    description: { type: "string" },
+    recommended: { type: "boolean", description: "True for the one that you would pick." },
+    preview: { type: "string", description: "Code or text that shows what this choice leads to." },
+  },
+  required: ["label"],
+};
+
+/**
+ * One type for each key and no unions, references or strict mode, so that every provider accepts it.
+ * `npm run measure:model` shows what a change here does to a real model.
+ */
 export const askUserTool: ModelTool = {
   name: "ask_user",
   description:
-    "Ask the user a question and wait for the answer. Use it when you need a decision or a fact that you cannot " +
-    "find yourself. For several questions, call it several times at once, or use fields. Do not call tools that " +
-    "depend on the answer in the same step.",
+    "Ask the user a question and wait for the answer. Call it, instead of guessing or asking in your reply, when " +
+    "the task lacks a fact or a decision that only the user can give. For several questions, call it several " +
+    "times at once, or use fields. Do not call tools that depend on the answer in the same step.",
   parameters: {
     type: "object",
     properties: {
       question: { type: "string", description: "The question, complete in itself. Markdown is allowed." },
-      choices: { ...strings, description: 'Short answers to pick from. Do not add "Other".' },
+      header: { type: "string", description: "A word or two that name the question." },
+      choices: { type: "array", description: 'Answers to pick from. Do not add "Other".', items: choice },
       multiple: { type: "boolean", description: "Whether several choices may be picked. Default false." },
       allowFreeform: {
         type: "boolean",
