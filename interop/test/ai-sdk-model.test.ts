@@ -139,7 +139,7 @@ describe.each(PROVIDERS)("AI SDK $version over $api", (sdk) => {
     ]);
     await chatWith(aiSdkModel(sdk.model(provider.url)), { tools: { remove } }).run("Go");
     expect(remove.execute).not.toHaveBeenCalled();
-    expect(provider.requests[1].turns.at(-1).text).toMatch(/Send the call again/);
+    expect(provider.requests[1].turns.at(-1).text).toMatch(/not a whole JSON object/);
   });
 
   it("marks a reply that hit the token limit", async () => {

@@ -85,6 +85,17 @@ it("warns once of a setting that the provider ignores", async () => {
   expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining("does not support seed"));
 });
 
+it.each([
+  [new DOMException("Timed out", "TimeoutError"), { code: "provider_unreachable", retryable: true }],
+  [new Error("Blocked by a middleware"), { code: "provider_request", retryable: false }],
+])("explains %s, which is not the provider's", async (thrown, expected) => {
+  const { generate } = streaming([], { doStream: () => Promise.reject(thrown) }, { maxRetries: 0 });
+  await expect(generate()).rejects.toMatchObject({
+    ...expected,
+    message: expect.stringContaining(thrown.message),
+  });
+});
+
 const claude = anthropic("claude-sonnet-4-5");
 
 it.each([

@@ -23,6 +23,11 @@ async function callSend(send, { rules = {}, input = { amount: 5 }, context } = {
   return { chat, model, pending: await start(chat) };
 }
 
+function muteErrors() {
+  const report = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => report.mockRestore());
+}
+
 const AMOUNT = { type: "object", properties: { amount: { type: "number" } }, required: ["amount"] };
 
 describe.each([
@@ -84,12 +89,22 @@ describe("approval", () => {
   });
 
   it("does not run a tool whose rule throws", async () => {
-    vi.spyOn(console, "error").mockImplementation(() => {});
-    onTestFinished(() => void vi.restoreAllMocks());
+    muteErrors();
     const send = sdkTool({ needsApproval: () => Promise.reject(new Error("No database")) });
     await callSend(send);
     expect(send.execute).not.toHaveBeenCalled();
   });
+
+  it.each(["denied", { type: "denied" }])(
+    "lets nobody approve a call that a moved rule gives %j",
+    async (status) => {
+      muteErrors();
+      const send = sdkTool();
+      const { pending } = await callSend(send, { rules: { send: async () => status } });
+      expect(pending).toEqual([]);
+      expect(send.execute).not.toHaveBeenCalled();
+    },
+  );
 
   it("warns once of the tools that nobody has decided on", async () => {
     const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
@@ -151,6 +166,43 @@ it("takes the last output of a generator as the result", async () => {
   const { chat, model } = await callSend(sdkTool({ execute }));
   expect(lastResults(model)).toEqual(['{"state":"sent"}']);
   expect(itemsOf(chat, "tool")[0].output).toEqual({ state: "sent" });
+});
+
+it("tells the model what toModelOutput gives, and the chat the whole output", async () => {
+  const toModelOutput = vi.fn(async ({ input, output }) => ({
+    type: "text",
+    value: `${input.amount} ${output.state}`,
+  }));
+  const send = sdkTool({ execute: vi.fn(() => ({ state: "sent", iban: "NO93" })), toModelOutput });
+  const { chat, model } = await callSend(send);
+  expect(lastResults(model)).toEqual(["5 sent"]);
+  expect(itemsOf(chat, "tool")[0].output).toEqual({ state: "sent", iban: "NO93" });
+  expect(toModelOutput.mock.calls[0][0].toolCallId).toBe(send.execute.mock.calls[0][1].toolCallId);
+});
+
+it.each([
+  [{ type: "json", value: { ok: true } }, '{"ok":true}'],
+  [{ type: "error-text", value: "No funds" }, "Error: No funds"],
+  [{ type: "error-json", value: [1] }, "Error: [1]"],
+  [{ type: "execution-denied", reason: "Frozen" }, "Denied: Frozen"],
+  [
+    {
+      type: "content",
+      value: [
+        { type: "text", text: "Receipt" },
+        { type: "file", mediaType: "image/png", data: "AAAA" },
+      ],
+    },
+    "Receipt\n[Left out, since it is not text: image/png]",
+  ],
+])("turns the model output %j into text", async (output, text) => {
+  const { model } = await callSend(sdkTool({ toModelOutput: () => output }));
+  expect(lastResults(model)).toEqual([text]);
+});
+
+it("keeps the output from the model when toModelOutput gives something else", async () => {
+  const { model } = await callSend(sdkTool({ execute: () => "private", toModelOutput: () => "bare" }));
+  expect(lastResults(model)).toEqual([expect.stringContaining("could not be prepared")]);
 });
 
 it("passes the title on", async () => {

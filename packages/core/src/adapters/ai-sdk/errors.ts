@@ -31,6 +31,8 @@ export function describe(thrown: unknown): Failure {
   if (thrown instanceof StreamFailure) return describeReported(thrown.reported);
 
   const { name, message, statusCode, responseBody, responseHeaders } = fieldsOf(thrown);
+  // From a `fetch` with a time limit of its own. The run's own cancel never gets here.
+  if (name === "TimeoutError" || name === "AbortError") return failureOf({ message });
   if (name !== "AI_APICallError" && !statusCode) {
     // No request was made: the provider's package, or a middleware, refused to.
     return failureOf({ body: { type: "invalid_request", message: message ?? thrown } });

@@ -3,6 +3,7 @@ import { messageOf } from "../../errors";
 import { isRecord } from "../../json";
 import type { RunInfo } from "../../protocol/agent";
 import { describeIssues, parseWith, type Schema } from "../../question/schema";
+import { modelOutputText, type ModelOutput } from "./model-output";
 import { schemaOf } from "./schema";
 import { warnOnce } from "./warn";
 
@@ -75,14 +76,21 @@ function checkedRules(tools: ToolSet, options: AiSdkToolsOptions): Map<string, T
       const known = Object.keys(tools).join(", ");
       throw refusal(`needsApproval names "${name}", which is not a tool. The tools are: ${known}.`);
     }
-    // Such as "denied" from a `toolApproval`, which would otherwise become a question that may be approved.
-    if (typeof rule === "string" || (isRecord(rule) && "type" in rule)) {
-      throw refusal(
-        `needsApproval.${name} is an AI SDK status. Use true or false, or leave a denied tool out.`,
-      );
+    refuseStatus(name, rule);
+    if (typeof rule === "function") {
+      rules.set(name, async (input, run) => refuseStatus(name, await rule(input, run)));
     }
   }
   return rules;
+}
+
+/** A "denied" from a `toolApproval` would otherwise become a question, which someone may approve. */
+function refuseStatus<T>(name: string, decision: T): T {
+  const isStatus = typeof decision === "string" || (isRecord(decision) && "type" in decision);
+  if (!isStatus) return decision;
+  throw refusal(
+    `needsApproval.${name} gives an AI SDK status. Give true or false, or throw to refuse a call.`,
+  );
 }
 
 async function convert(tool: AiSdkTool, rule: Tool["needsApproval"]): Promise<Tool> {
@@ -98,15 +106,14 @@ async function convert(tool: AiSdkTool, rule: Tool["needsApproval"]): Promise<To
       "Its description is not text. For one that varies, make the tools in tools: (run) => ...",
     );
   }
-  if (tool.toModelOutput)
-    throw new Error("askback cannot apply its toModelOutput. Return that from execute.");
   const contextSchema = tool.contextSchema ? await schemaOf(tool.contextSchema) : undefined;
 
   return {
-    ...(title && { title }),
+    title,
     description,
     input: await schemaOf(tool.inputSchema),
     needsApproval: rule ?? ownRule(tool, contextSchema),
+    toModelOutput: modelOutputOf(tool),
     async execute(input, call) {
       const context = await contextOf(call, contextSchema);
       const options = {
@@ -118,6 +125,14 @@ async function convert(tool: AiSdkTool, rule: Tool["needsApproval"]): Promise<To
       };
       return lastOutput(await execute.call(tool, input as never, options as never), call);
     },
+  };
+}
+
+function modelOutputOf({ toModelOutput }: AiSdkTool): Tool["toModelOutput"] {
+  if (!toModelOutput) return undefined;
+  return async (output, { input, callId }) => {
+    const forModel = await toModelOutput({ toolCallId: callId, input, output } as never);
+    return modelOutputText(forModel as ModelOutput);
   };
 }
 
