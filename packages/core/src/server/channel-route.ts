@@ -1,5 +1,7 @@
+import { findAnswerable, refuseAnswer } from "../channels/answerable";
 import type { Channel, ChannelContext } from "../channels/types";
 import { AskbackError, report } from "../errors";
+import { appOnlyNote } from "../question/text/prompt";
 import { readBytes } from "./input";
 import type { ServerLimits } from "./options";
 import type { Service } from "./service";
@@ -16,7 +18,14 @@ const PARSER_REMEDY =
 export function createChannelRoute(service: Service, channels: readonly Channel[], limits: ServerLimits) {
   const context: ChannelContext = {
     question: async (id, user) => (await service.question(user, id))?.question,
-    answer: async (id, value, user) => (await service.decide(user, id, { verb: "answer", value })).result,
+    async answer(id, value, user) {
+      const found = await findAnswerable(context, id, user);
+      if (!found.ok) return found;
+      // A channel must not invite people to type a secret into it, whoever wrote that channel.
+      const note = appOnlyNote(found.question);
+      if (note) return refuseAnswer(found.question, note);
+      return (await service.decide(user, id, { verb: "answer", value })).result;
+    },
     decline: async (id, feedback, user) =>
       (await service.decide(user, id, { verb: "decline", feedback })).result,
     waitUntil: service.waitUntil,
