@@ -1,4 +1,5 @@
 export { defineAgent, tool } from "./agent/define";
+export { externalAgent } from "./agent/external/agent";
 export { createChat } from "./host/create-chat";
 export { connectChat } from "./client/remote";
 export { memoryStore } from "./stores/memory";
@@ -12,6 +13,13 @@ export { workflow } from "./workflows/workflow";
 export type { Agent } from "./protocol/agent";
 export type { AgentOptions, ApprovalOptions, Tool, ToolContext } from "./agent/types";
 export type { RunInfo } from "./protocol/agent";
+export type {
+  ExternalAgentOptions,
+  ExternalAnswer,
+  ExternalInterrupt,
+  ExternalTurn,
+  ExternalTurnResult,
+} from "./agent/external/types";
 export type { Channel, ChannelContext, ChannelEvent } from "./channels/types";
 export type { ChatOptions } from "./host/create-chat";
 export type { ConnectOptions } from "./client/remote";

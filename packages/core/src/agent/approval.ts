@@ -1,6 +1,7 @@
 import { isRecord, isSameJson, type Json } from "../json";
 import { checkPositive } from "../limits";
 import { approvalPath, editPath } from "../log/paths";
+import type { ToolItem } from "../protocol/types";
 import { defaultApprovalText } from "../question/default-text";
 import { toSpec } from "../question/input";
 import { jsonSchemaOf } from "../question/schema";
@@ -26,7 +27,8 @@ export interface Proposal extends NamedTool {
 
 export type Verdict =
   /** `input` is the model's, or the person's edit of it. */
-  { type: "run"; input: Input; wasAsked: boolean; assignee?: Assignee } | { type: "refuse"; reason: string };
+  | { type: "run"; input: Input; wasAsked: boolean; assignee?: Assignee; grant?: ToolItem["grant"] }
+  | { type: "refuse"; reason: string };
 
 const refuse = (reason: string): Verdict => ({ type: "refuse", reason });
 
@@ -40,8 +42,11 @@ export async function approve(steps: Steps, proposal: Proposal): Promise<Verdict
 
   const policy = await policyFor(steps, tool, input.value);
   switch (policy.type) {
-    case "ask":
+    case "ask": {
+      const grant = recorded ? undefined : await grantFor(steps, name, policy.options);
+      if (grant) return { type: "run", input, wasAsked: false, grant };
       return askFirst(steps, { ...proposal, input }, policy.options);
+    }
     case "allow":
       // Once asked, the question stands, even if a deploy means that it would not be asked now.
       return recorded
@@ -52,6 +57,20 @@ export async function approve(steps: Steps, proposal: Proposal): Promise<Verdict
         ? askFirst(steps, { ...proposal, input }, recorded)
         : refuse(RULE_FAILED);
   }
+}
+
+/** What "Always allow" would cover. It is never offered where someone other than the owner must say yes. */
+function rememberOffer({ remember, assignee }: ApprovalOptions): true | string | undefined {
+  if (assignee) return undefined;
+  // A blank string offers nothing: taken as `true`, it would cover more than the rule meant.
+  if (typeof remember === "string") return remember.trim() ? remember : undefined;
+  return remember === true ? true : undefined;
+}
+
+async function grantFor(steps: Steps, tool: string, options: ApprovalOptions) {
+  const offer = rememberOffer(options);
+  if (offer === undefined || steps.run.unattended) return undefined;
+  return steps.findGrant(tool, offer === true ? undefined : offer);
 }
 
 async function askFirst(steps: Steps, proposal: Proposal, options: ApprovalOptions): Promise<Verdict> {
@@ -98,7 +117,7 @@ async function approveEdit(
       steps,
       path,
       { ...proposal, input },
-      { ...options, assignee, editable: false },
+      { ...options, assignee, editable: false, remember: false },
     );
     if (question.status !== "answered") return refuse(`Not run. ${refusalText(question)}`);
   }
@@ -134,7 +153,8 @@ function ask(steps: Steps, path: string, proposal: Proposal, options: ApprovalOp
     diff,
     meta,
   }) as QuestionSpec<"approval">;
-  return steps.ask(path, spec, { timeoutMs, batch });
+  const remember = rememberOffer(options);
+  return steps.ask(path, remember ? { ...spec, remember } : spec, { timeoutMs, batch });
 }
 
 /** Whether all of `part` is in `whole`, which may also have keys that defaults filled in. */

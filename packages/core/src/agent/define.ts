@@ -3,10 +3,12 @@ import { asAgent } from "../run/definition";
 import { checkModel, checkTools } from "./check";
 import { runAgent } from "./loop";
 import { structuredAgent } from "./structured";
-import type { AgentOptions, Tool } from "./types";
+import type { AgentOptions, Tool, ToolDefinition } from "./types";
 
 /** Gives `execute` and `needsApproval` the type of the validated input. */
-export function tool<Input, Output = unknown>(definition: Tool<Input, Output>): Tool<Input, Output> {
+export function tool<Input, Output = unknown>(
+  definition: ToolDefinition<Input, Output>,
+): Tool<Input, Output> {
   return definition;
 }
 

@@ -8,7 +8,7 @@ import { handleCall } from "./tool-call";
 import type { AgentOptions } from "./types";
 
 /** How many turns in a row may be of no use before the run fails. */
-const MOST_BAD_TURNS = 3;
+export const MOST_BAD_TURNS = 3;
 
 /** Makes an agent's reply one for a program: it is read, and not shown. */
 export interface ProgramReply {
@@ -86,13 +86,13 @@ function judgeCalls(steps: Steps, path: string, { calls }: Turn, replyTool: stri
 }
 
 /** Models often say nothing once a tool has done the job. That is no failure, but the person must not be left guessing. */
-async function endWithoutReply(steps: Steps, turn: string): Promise<string> {
+export async function endWithoutReply(steps: Steps, turn: string): Promise<string> {
   const text = "The model finished without a reply.";
   await steps.show(`${turn}/empty`, { type: "notice", code: "empty_reply", text });
   return "";
 }
 
-function tooManyBadTurns(last: Extract<Verdict, { type: "empty" | "malformed" }>): AskbackError {
+export function tooManyBadTurns(last: Extract<Verdict, { type: "empty" | "malformed" }>): AskbackError {
   if (last.type === "empty") {
     const message = `The model was asked ${MOST_BAD_TURNS} times and gave no reply, so the run was ended. Retry, or check that its token limit leaves room for one.`;
     return new AskbackError("empty_reply", message, { retryable: true });

@@ -4,6 +4,7 @@ import type { ModelMessage, ModelRequest, ModelTool } from "../models/types";
 import { jsonSchemaOf } from "../question/schema";
 import type { Steps } from "../run/steps";
 import { askUserTool } from "./ask-user/tool";
+import { askUserToolWithSecrets } from "./ask-user/with-secrets";
 import { readReply } from "./output/read-reply";
 import { splitThinking } from "./output/thinking";
 import { toValidRequest } from "./request";
@@ -33,7 +34,7 @@ export function takeTurn(steps: Steps, agent: AgentOptions, options: TurnOptions
         onReasoning: output.reasoning,
         run: steps.info,
       });
-      return readReply(reply, request.tools, steps.limits);
+      return readReply(reply, request.tools, { ...steps.limits, secrets: steps.hasSecretKey });
     },
   });
 }
@@ -52,7 +53,7 @@ async function prepareRequest(
     parameters: jsonSchemaOf(input),
   }));
   if (agent.humanInput ?? steps.run.canAsk) {
-    if (!steps.run.unattended) tools.push(askUserTool);
+    if (!steps.run.unattended) tools.push(steps.hasSecretKey ? askUserToolWithSecrets() : askUserTool);
     else if (steps.run.unattended === "inferred") await steps.noteUnattended();
   }
   const messages = [...options.messages, ...steps.messagesOf(options.index)];

@@ -2,13 +2,14 @@ import { AskbackError } from "../errors";
 import type { Json } from "../json";
 import { approvalPath, isUnder, questionPath } from "../log/paths";
 import { MALFORMED, NOT_RUN, type Call, type Turn } from "../log/shapes";
+import { parseKeepingDigits } from "../numbers";
 import type { QuestionSpec } from "../question/types";
+import type { EffectContext, EffectResult } from "../run/effect";
 import { refusalText } from "../run/history/sentences";
 import { showsSame } from "../run/same-question";
-import type { EffectContext, EffectResult, Steps } from "../run/steps";
+import type { Steps } from "../run/steps";
 import { approve } from "./approval";
 import { withoutOptionalNulls } from "./output/nulls";
-import { parseKeepingDigits } from "./output/numbers";
 import { toToolOutput } from "./output/result";
 import { readInput } from "./tool-input";
 import type { Tool } from "./types";
@@ -96,15 +97,18 @@ async function attemptCall(
   const result = await steps.once(path, {
     ...shown,
     readOnly: tool.readOnly,
-    assignee: verdict.assignee,
-    tool: isReply ? undefined : shown,
+    approvers: [{ assignee: verdict.assignee }],
+    tool: isReply ? undefined : { ...shown, grant: verdict.grant },
     execute: (context) => execute(steps, tool, { input: verdict.input.value, callId }, context),
   });
   return "refusal" in result ? notRun(refusalText(result.refusal)) : undefined;
 }
 
-function tooManyDigits(places: string[]): string {
-  const names = places.slice(0, 10).join(", ");
+function tooManyDigits(places: string[][]): string {
+  const names = places
+    .slice(0, 10)
+    .map((path) => path.join("."))
+    .join(", ");
   return `The arguments are not valid. ${names}: this number has too many digits to be kept exactly. Send it as a string if the tool takes one there, or tell the user.`;
 }
 
@@ -112,7 +116,7 @@ async function execute(
   steps: Steps,
   tool: Tool,
   call: { input: unknown; callId: string },
-  context: EffectContext,
+  { once, ...context }: EffectContext,
 ): Promise<EffectResult> {
   const value = toToolOutput(
     await tool.execute(call.input, { ...steps.info, ...context, callId: call.callId }),

@@ -1,5 +1,5 @@
 import { toJson, type Json } from "../json";
-import { describeIssues, parseWith } from "../question/schema";
+import { describeIssues, parseLengthsFirst } from "../question/schema";
 import type { Steps } from "../run/steps";
 import type { Tool } from "./types";
 
@@ -21,7 +21,7 @@ export async function readInput(
 ): Promise<Input | { fault: string }> {
   // A copy, since a schema may hand its input on to the tool, which may change it.
   const parsed = await steps.callApp(`the schema of "${name}"`, () =>
-    parseWith(tool.input, structuredClone(json)),
+    parseLengthsFirst(tool.input, structuredClone(json)),
   );
   if (parsed.issues) return { fault: describeIssues(parsed.issues) };
   try {

@@ -12,6 +12,8 @@ export interface ToolContext extends RunInfo {
   ask: Ask;
   /** Shows a line under the call, and counts as a sign of life. */
   progress: (text?: string) => void;
+  /** Gives the secret behind a handle, such as `secret:…`, that the model was told in this chat. */
+  reveal?: (handle: string) => Promise<string>;
 }
 
 export interface ApprovalOptions extends GateAppearance {
@@ -21,6 +23,8 @@ export interface ApprovalOptions extends GateAppearance {
   timeoutMs?: number | null;
   /** @default true */
   editable?: boolean;
+  /** Offers "Always allow". A string narrows it, such as to a domain, and is shown. */
+  remember?: boolean | string;
   /** Any JSON, for `renderQuestion` and channels. The model never gets it. */
   meta?: unknown;
 }
@@ -43,6 +47,11 @@ export interface Tool<Input = unknown, Output = unknown> {
   needsApproval?: Approval | ApprovalRule<Input>;
   /** Safe to run twice, and to run beside an unanswered `ask_user`. */
   readOnly?: boolean;
+}
+
+/** A tool as `tool()` takes it. askback always fills in the whole context, so its `execute` needs no `?.`. */
+export interface ToolDefinition<Input, Output> extends Omit<Tool<Input, Output>, "execute"> {
+  execute(input: Input, context: ToolContext & Required<Pick<ToolContext, "reveal">>): Output;
 }
 
 export interface AgentOptions extends AgentSettings {

@@ -1,10 +1,14 @@
 import { AskbackError } from "../errors";
+import { isRecord } from "../json";
+import type { StoredSecret } from "../log/records";
 import * as verbs from "../log/verbs";
 import { mayAnswer } from "../protocol/access";
 import type { User } from "../protocol/types";
-import type { AnswerResult } from "../question/types";
+import { secretFieldsOf } from "../question/secrets";
+import type { AnswerResult, FormValues, Question } from "../question/types";
+import { checkAnswer } from "../question/validate";
 import { findAgent } from "../run/definition";
-import { checkEdit } from "./check-edit";
+import { checkAgainstSchemas } from "./check-answer";
 import type { Session } from "./session";
 
 // The verbs that need more than the log: shared by a local chat and the server's routes.
@@ -30,14 +34,30 @@ export async function decideQuestion(
   if (decision.verb === "decline" && typeof (decision.feedback ?? "") !== "string") {
     throw new AskbackError("bad_request", "Feedback must be a string, so the question is still open.");
   }
-  if (decision.verb === "answer" && typeof decision.value === "object" && decision.value) {
-    const question = await session.act((tx) => tx.ledger.questions.get(id)?.question);
-    // A tool's schema is the app's code, so it runs only for someone who may answer.
-    const isOpenToUser = question?.status === "pending" && mayAnswer(user, question, session.log.key);
-    const issues = isOpenToUser ? await checkEdit(session.runtime.agents, question, decision.value) : [];
-    return session.act((tx) => verbs.decide(tx, user, id, { ...decision, issues }));
-  }
-  return session.act((tx) => verbs.decide(tx, user, id, decision));
+  const needsPreparing = decision.verb === "answer" && isRecord(decision.value);
+  const prepared = needsPreparing
+    ? { ...decision, ...(await prepareAnswer(session, user, id, decision.value)) }
+    : decision;
+  return session.act((tx) => verbs.decide(tx, user, id, prepared));
+}
+
+/** The async part of answering: the app's schemas, and encryption. */
+async function prepareAnswer(session: Session, user: User, id: string, value: unknown) {
+  const question = await session.act((tx) => tx.ledger.questions.get(id)?.question);
+  // A tool's schema is the app's code, so it runs only for someone who may answer.
+  if (question?.status !== "pending" || !mayAnswer(user, question, session.log.key)) return {};
+  const issues = await checkAgainstSchemas(session.runtime.agents, question, value);
+  return { issues, secrets: await secretsIn(session, question, value) };
+}
+
+async function secretsIn(session: Session, question: Question, value: unknown): Promise<StoredSecret[]> {
+  const fields = secretFieldsOf(question);
+  const checked = fields.length ? checkAnswer(question, value) : undefined;
+  if (!checked?.ok) return [];
+  const typed = Object.entries(checked.answer as FormValues).filter(([name]) => fields.includes(name));
+  return Promise.all(
+    typed.map(([name, secret]) => session.secrets.toStored(question.id, name, String(secret))),
+  );
 }
 
 export async function switchAgent(session: Session, name: string): Promise<void> {

@@ -5,6 +5,7 @@ import type { LocalChat } from "../protocol/types";
 import type { OnAskUser } from "../question/types";
 import { checkAgents } from "../run/definition";
 import { DEFAULT_TIMEOUTS } from "../run/runtime";
+import { readSecretKeys } from "../run/seal";
 import { memoryStore } from "../stores/memory";
 import { driverOf, type Store } from "../stores/types";
 import { Host } from "./host";
@@ -27,6 +28,8 @@ export interface ChatOptions {
   groups?: string[];
   /** Reaches `RunInfo.context`. It is stored, so it must be JSON. */
   context?: unknown;
+  /** Encrypts what people type into password fields. To change it, pass a list with the newest first. */
+  secretKey?: string | readonly string[];
   limits?: Partial<ChatLimits>;
 }
 
@@ -38,6 +41,7 @@ export function createChat(options: ChatOptions = {}): LocalChat {
     agents: checkAgents("The chat", agent ? [agent, ...agents.filter((other) => other !== agent)] : agents),
     limits: withDefaults(CHAT_LIMITS, options.limits),
     timeouts: DEFAULT_TIMEOUTS,
+    secretKeys: readSecretKeys(options.secretKey),
   });
   return createLocalChat({
     host,

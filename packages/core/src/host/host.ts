@@ -9,8 +9,8 @@ import { Session } from "./session";
 
 const TICK_BATCH = 100;
 
-type Injected = "hostId" | "now" | "report";
-type HostOptions = Omit<Runtime, Injected> & Partial<Pick<Runtime, Injected>>;
+type Defaulted = "hostId" | "now" | "report" | "secretKeys";
+type HostOptions = Omit<Runtime, Defaulted> & Partial<Pick<Runtime, Defaulted>>;
 
 /** A failed run and a tool's throw show in the chat, so only the rest needs the console. */
 function logUnseenErrors(error: unknown, { source }: ErrorContext): void {
@@ -26,7 +26,13 @@ export class Host {
   readonly runtime: Runtime;
 
   constructor(options: HostOptions) {
-    this.runtime = { hostId: randomId(8), now: () => Date.now(), report: logUnseenErrors, ...options };
+    this.runtime = {
+      hostId: randomId(8),
+      now: () => Date.now(),
+      report: logUnseenErrors,
+      secretKeys: [],
+      ...options,
+    };
   }
 
   /** The caller must `use` it at once, or it never goes. */

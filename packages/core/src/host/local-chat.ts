@@ -155,7 +155,9 @@ export function createLocalChat(options: LocalOptions): LocalChat {
       for (const abort of asks) abort();
       // The read comes after the appends that cancel those questions, so the state shows them.
       await (options.onClose?.() ?? session?.sync().catch(() => {}));
-      if (session) letGo(session);
+      if (!session) return;
+      options.onUsed?.(session);
+      letGo(session);
     },
   };
   return chat;

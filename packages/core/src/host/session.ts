@@ -12,6 +12,7 @@ import { execute } from "../run/execute";
 import type { Claim } from "../run/execution";
 import { claimableAt } from "../run/pass-over";
 import type { Runtime } from "../run/runtime";
+import { Secrets } from "../run/secrets";
 import type { Job, RunSession } from "../run/session";
 import { alarm, sleep } from "../timers";
 import { claimDeliveries, Deliverer } from "./deliveries";
@@ -25,6 +26,7 @@ const RETRY_MS = 1000;
  */
 export class Session implements RunSession {
   readonly log: ChatLog;
+  readonly secrets: Secrets;
   readonly #leases: Leases;
   readonly #deliverer = new Deliverer(this);
   readonly #subscribers = new Set<ChangeListener>();
@@ -48,6 +50,7 @@ export class Session implements RunSession {
     this.log = new ChatLog(runtime.store, key, runtime.agents[0]?.name ?? "", (events) =>
       this.#notify(events),
     );
+    this.secrets = new Secrets(runtime, this.log.ledger);
     this.#unwatch = runtime.store.watch(key, (rev) => this.#syncSoon(rev));
   }
 
@@ -138,7 +141,12 @@ export class Session implements RunSession {
   report(error: unknown, source: ErrorContext["source"]): void {
     const { key, ledger } = this.log;
     const runId = source === "delivery" ? undefined : ledger.run?.runId;
-    this.runtime.report(error, { source, chatId: key.chatId, userId: key.userId || undefined, runId });
+    this.runtime.report(this.secrets.redactor.error(error), {
+      source,
+      chatId: key.chatId,
+      userId: key.userId || undefined,
+      runId,
+    });
   }
 
   /** Starts nothing new, and resolves when what is under way has been handed over. */

@@ -1,6 +1,6 @@
 import { report } from "../errors";
 import type { LocalChat } from "../protocol/types";
-import { askAsText } from "../question/text/ask";
+import { askAsText, canAskAsText } from "../question/text/ask";
 import type { OnAskUser, Question } from "../question/types";
 import { sleep } from "../timers";
 
@@ -29,7 +29,7 @@ export function createTextAnswers(chat: () => LocalChat) {
     update(pending: Question[]) {
       if (pending.some(({ id }) => id === current?.id)) return;
       this.stop();
-      const question = pending.find(({ canAnswer }) => canAnswer !== false);
+      const question = pending.find((question) => question.canAnswer !== false && canAskAsText(question));
       const handler = chat().onAskUser;
       if (!question || !handler) return;
       const controller = new AbortController();

@@ -2,7 +2,8 @@ import type { Positioned } from "../protocol/events";
 import type { RunResult, Usage } from "../protocol/types";
 import { transition, type QuestionChange } from "../question/state";
 import type { Question } from "../question/types";
-import type { Caveat, LogEvent, QuestionOrigin, RunRequest, StepChange } from "./records";
+import { Memories } from "./memories";
+import type { Caveat, LogEvent, QuestionOrigin, RunRequest, StepChange, StoredSecret } from "./records";
 
 export interface Step extends StepChange {
   firstSeq: number;
@@ -28,6 +29,8 @@ export interface QuestionRecord {
   origin: QuestionOrigin;
   openedSeq: number;
   closedSeq?: number;
+  /** For each password field that was filled in, the handle of its secret. */
+  handles?: Record<string, string>;
 }
 
 export interface Run extends RunRequest {
@@ -67,6 +70,9 @@ export class Ledger {
   readonly questions = new Map<string, QuestionRecord>();
   readonly messageIds = new Set<string>();
   readonly runIds = new Set<string>();
+  /** By handle. */
+  readonly secrets = new Map<string, StoredSecret>();
+  memories = new Memories();
 
   /** The latest question that this run asked at this path. */
   questionAt(run: Run, path: string): QuestionRecord | undefined {
@@ -115,6 +121,12 @@ export class Ledger {
       case "_title":
         this.title = event.title;
         break;
+      case "_memory":
+        this.memories.change(event.path, event.agentPath, event.delta);
+        break;
+      case "_secret":
+        this.#addSecret(event.secret);
+        break;
       case "_step":
         if (run) changeStep(run, event.path, event.change, event.seq);
         break;
@@ -152,6 +164,14 @@ export class Ledger {
     this.questions.clear();
     this.messageIds.clear();
     this.runIds.clear();
+    this.secrets.clear();
+    this.memories = new Memories();
+  }
+
+  #addSecret(secret: StoredSecret): void {
+    this.secrets.set(secret.handle, secret);
+    const record = this.questions.get(secret.questionId);
+    if (record) record.handles = { ...record.handles, [secret.field]: secret.handle };
   }
 
   #startRun(runId: string, seq: number): void {

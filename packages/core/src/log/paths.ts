@@ -15,13 +15,18 @@ export const approvalPath = (call: string) => `${call}/approval`;
 export const editPath = (call: string) => `${call}/edit`;
 
 /** The question whether to start an effect again, after it has started this many times. */
-export const againPath = (effect: string, starts: number) => `${effect}/again${starts}`;
+export function againPath(effect: string, starts: number, approver = 0): string {
+  return approver === 0 ? `${effect}/again${starts}` : `${effect}/again${starts}.${approver}`;
+}
 
 /** The questions that a running tool asks itself. */
 export const livePath = (call: string) => `${call}/live`;
 
-/** The agent that a call of an `agentTool` runs. */
-export const calledAgentPath = (call: string) => `${call}/agent`;
+/** One turn of an external agent. */
+export const externalTurnPath = (agent: string, turn: number) => `${agent}/turn${turn}`;
+
+/** Whether a model's `ask_user` call asked the question at this path. */
+export const isQuestionPath = (path: string) => /\/\d+\/ask\d+$/.test(path);
 
 export const reasoningPath = (turn: string) => `${turn}/reasoning`;
 

@@ -4,6 +4,7 @@ import type { RunInfo } from "../protocol/agent";
 import type { Positioned, PublicEvent } from "../protocol/events";
 import type { Usage } from "../protocol/types";
 import type { Question } from "../question/types";
+import type { Delta } from "./delta";
 
 // Everything in this file is stored, so a change needs a new format.
 
@@ -61,6 +62,11 @@ export interface QuestionOrigin {
   budget?: string;
 }
 
+/** What was typed into a password field: `sealed` under a `secretKey`, and without one its plain `value`. */
+export type StoredSecret = { handle: string; questionId: string; field: string } & (
+  { sealed: string } | { value: string }
+);
+
 /** The part of the log that only resuming needs. It never leaves the server. */
 export type PrivateRecord =
   | { type: "_request"; request: RunRequest }
@@ -69,7 +75,9 @@ export type PrivateRecord =
   | { type: "_origin"; id: string; origin: QuestionOrigin }
   | { type: "_budget"; path: string; change: { calls?: number; activeMs?: number } }
   | { type: "_usage"; usage: Usage }
-  | { type: "_title"; title: string };
+  | { type: "_title"; title: string }
+  | { type: "_memory"; path: string; agentPath: string[]; delta: Delta }
+  | { type: "_secret"; secret: StoredSecret };
 
 export type LogEvent = PublicEvent | PrivateRecord;
 

@@ -36,3 +36,35 @@ export const NOT_JSON = "not_json";
 
 /** The `kind` of a step that ran the agent of this name. */
 export const agentStepKind = (name: string) => `a run of "${name}"`;
+
+/** Something that an external agent needs a person for. */
+export interface Interrupt {
+  id: string;
+  data?: Json;
+  /** Absent means the default for each question's kind. */
+  timeoutMs?: number | null;
+  questions: QuestionSpec[];
+  /** Why a model's `ask_user` arguments could not be read. */
+  fault?: string;
+  /** The schema was no flat object, so the form has one field for the whole value: as it is, or as JSON text. */
+  wrapped?: "plain" | "json";
+}
+
+/** The outcome of one turn of an external agent. */
+export interface ExternalOutcome {
+  text: string;
+  interrupts: Interrupt[];
+  /** The calls that had not ended: each one's id, and the path of its item. */
+  openCalls: [id: string, path: string][];
+  stop?: boolean;
+}
+
+/** What an external agent keeps from run to run. */
+export interface ExternalMemory {
+  threadId: string;
+  state?: Json;
+  /** The interrupts that no turn has finished delivering. */
+  open?: Interrupt[];
+  /** The ids of those whose yes a turn began to deliver. */
+  started?: string[];
+}

@@ -2,7 +2,7 @@ import { randomId } from "../id";
 import type { ItemPatch, Positioned } from "../protocol/events";
 import { reduce } from "../protocol/reducer";
 import type { ChatKey, ChatState, Item, NoticeItem, QuestionItem } from "../protocol/types";
-import type { Head } from "../stores/types";
+import type { Head, StoredGrant } from "../stores/types";
 import type { Ledger } from "./ledger";
 import { isPublic, parseWork, type LogEvent, type StepChange, type Work } from "./records";
 
@@ -12,6 +12,8 @@ export class Transaction {
   readonly work: Work;
   state: ChatState;
   erase = false;
+  /** Stored with this append. */
+  readonly grants: StoredGrant[] = [];
 
   constructor(
     readonly key: ChatKey,

@@ -29,6 +29,7 @@ export function toWrite(tx: Transaction): Write {
     wakeAt: wakeAt === Infinity ? null : Math.ceil(wakeAt),
     questions: [],
   };
+  if (tx.grants.length) write.grants = tx.grants;
   if (tx.erase) {
     return { ...write, erase: true, events: events.slice(events.findIndex(({ type }) => type === "erased")) };
   }

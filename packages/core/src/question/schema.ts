@@ -1,6 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { messageOf } from "../errors";
 import type { JsonObject } from "../json";
+import { findTooLong } from "./lengths";
 import type { Issue } from "./types";
 
 /** A zod schema (4.2 or later), or any other Standard Schema that can give its JSON Schema. */
@@ -64,6 +65,12 @@ export async function parseWith<T>(schema: Schema<T>, input: unknown): Promise<P
       }),
     })),
   };
+}
+
+/** As `parseWith`, for an app's schema, whose patterns may be slow on a text that is too long anyway. */
+export async function parseLengthsFirst<T>(schema: Schema<T>, input: unknown): Promise<Parsed<T>> {
+  const tooLong = findTooLong(jsonSchemaOf(schema), input);
+  return tooLong ? { issues: [tooLong] } : parseWith(schema, input);
 }
 
 export const describeIssues = (issues: Issue[]) =>

@@ -85,7 +85,7 @@ function spentBudget(
   { budgets }: Scope,
   admission: Admission,
 ): { budget: Budget; reason: Reason } | undefined {
-  const checksCalls = admission.madeAt !== undefined;
+  const checksCalls = admission.checksCalls ?? admission.madeAt !== undefined;
   const outOfCalls = budgets.find((budget) => checksCalls && budget.isOutOfCalls);
   if (outOfCalls) return { budget: outOfCalls, reason: "tool_calls" };
   const outOfTime = budgets.find((budget) => budget.remainingMs <= 0 && admission.checksTime?.());

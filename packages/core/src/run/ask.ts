@@ -2,6 +2,7 @@ import { closeQuestion, openQuestion } from "../log/questions";
 import { lastMessageOf } from "../log/runs";
 import type { Transaction } from "../log/transaction";
 import type { ClosedQuestion, QuestionSpec } from "../question/types";
+import { callApp } from "./activity";
 import { showsSame } from "./same-question";
 import type { Scope } from "./scope";
 import type { AskStepOptions } from "./steps";
@@ -11,7 +12,9 @@ export async function ask(scope: Scope, path: string, spec: QuestionSpec, option
   const id =
     standingQuestion(scope, path, spec) ??
     (await scope.write((tx) => standingQuestion(scope, path, spec) ?? open(tx, scope, path, spec, options)));
-  return untilClosed(scope, id);
+  const question = await untilClosed(scope, id);
+  if (!options.revealsSecrets || !scope.ledger.questions.get(id)?.handles) return question;
+  return callApp(scope, "the secrets", () => scope.execution.session.secrets.withValues(question));
 }
 
 export async function untilClosed(scope: Scope, id: string): Promise<ClosedQuestion> {
@@ -25,10 +28,14 @@ export function standingQuestion(scope: Scope, path: string, spec: QuestionSpec)
   const record = scope.ledger.questionAt(scope.run, path);
   if (!record) return undefined;
   const { id, status, agentPath } = record.question;
+  // Both sides are redacted below, since a secret may have been learned after this was asked.
   const wasRefused = status !== "pending" && status !== "answered";
   // Another agent's tool of the same name is another tool.
   const isSameAsker = spec.kind !== "approval" || scope.isNamedBy(agentPath);
-  return wasRefused || (isSameAsker && showsSame(record.asked, spec)) ? id : undefined;
+  return wasRefused ||
+    (isSameAsker && showsSame(scope.redact.question(record.asked), scope.redact.question(spec)))
+    ? id
+    : undefined;
 }
 
 /** Opens a question at this path, in place of any that was asked there before. */
@@ -44,7 +51,14 @@ export function open(
   for (const id of earlier) closeQuestion(tx, id, { status: "cancelled" });
   if (spec.kind === "review") dropReviewedMessage(tx, scope, spec.text);
   const batchId = batch === undefined ? undefined : scope.itemId(batch);
-  const id = openQuestion(tx, spec, { ...scope.speaker, runId, path, timeoutMs, unattended, batch: batchId });
+  const id = openQuestion(tx, scope.redact.question(spec), {
+    ...scope.speaker,
+    runId,
+    path,
+    timeoutMs,
+    unattended,
+    batch: batchId,
+  });
   tx.step(path, { questions: [...earlier, id], kind });
   return id;
 }

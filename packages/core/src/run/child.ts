@@ -30,11 +30,12 @@ export async function runChild(parent: Scope, path: string, child: Child): Promi
 
   let outcome: Outcome;
   try {
-    outcome = { value: await agent.execute(child.stepsFor(scope), child.input) };
+    outcome = { value: await agent.execute(child.stepsFor(scope), parent.redact.text(child.input)) };
   } catch (error) {
     outcome = { error: { ...toRunError(error), paths: failedPathsOf(error) } };
   }
   scope.end();
+  outcome = parent.redact.outcome(outcome);
 
   await parent.write((tx) => {
     if (parent.step(path)?.outcome) return;

@@ -1,3 +1,4 @@
+import { asStored } from "../json";
 import { isUnder, parentOf } from "../log/paths";
 import { noticeUnattended } from "../log/questions";
 import { halt } from "../timers";
@@ -9,10 +10,11 @@ import { definitionOf } from "./definition";
 import { chatSoFar } from "./history/chat-so-far";
 import { answersUnder } from "./history/recap";
 import { messagesOf, wasContinued } from "./history/turns";
+import { recall, remember } from "./memory";
 import { once, refuse } from "./once";
 import { reply } from "./reply";
 import type { Scope } from "./scope";
-import { show } from "./show";
+import { clearMessages, show, showCall, streamText } from "./show";
 import type { Steps } from "./steps";
 
 /** The `Steps` of the agent that runs in this scope. */
@@ -33,6 +35,7 @@ export function createSteps(scope: Scope): Steps {
       return { ...structuredClone(run.info), request: run.input };
     },
     limits: scope.runtime.limits,
+    hasSecretKey: scope.runtime.secretKeys.length > 0,
     askUserTimeoutMs: scope.timeouts.askUserTimeoutMs,
 
     recorded: (path) => scope.step(path),
@@ -44,6 +47,8 @@ export function createSteps(scope: Scope): Steps {
     messagesOf: (turn) => messagesOf(place, turn),
     wasContinued: (turn) => wasContinued(place, turn),
     answersUnder: (path) => answersUnder(run, path),
+    recall: () => recall(scope),
+    findGrant: (tool, grantScope) => findGrant(scope, tool, grantScope),
 
     admit: (path, admission) => admit(scope, path, admission),
     async waitOutCheckpoint(path) {
@@ -60,6 +65,12 @@ export function createSteps(scope: Scope): Steps {
     child: (path, agent, input, options) =>
       runChild(scope, path, { ...options, agent: definitionOf(agent), input, stepsFor: createSteps }),
     show: (path, item, options) => show(scope, path, item, options),
+    streamText: (path) => streamText(scope, path),
+    showCall: (path, call) => showCall(scope, path, call),
+    clearMessages: (path) => clearMessages(scope, path),
+    async remember(memory) {
+      await execution.write((tx) => scope.hasEnded || remember(tx, scope, memory));
+    },
     noteUnattended: () => scope.write(noticeUnattended),
 
     callApp: (name, task) => callApp(scope, name, task),
@@ -84,4 +95,17 @@ function createSignal(scope: Scope): AbortSignal {
     },
   });
   return controller.signal;
+}
+
+/** If the store cannot say, there is no grant, and the person is asked. */
+async function findGrant(scope: Scope, tool: string, grantScope: string | undefined) {
+  const { session } = scope.execution;
+  const key = { userId: session.log.key.userId, agentPath: scope.speaker.agentPath, tool, scope: grantScope };
+  try {
+    const grant = await callApp(scope, "the store", () => session.runtime.store.findGrant(key));
+    return grant && asStored({ id: grant.id, scope: grant.scope });
+  } catch (error) {
+    session.report(error, "store");
+    return undefined;
+  }
 }

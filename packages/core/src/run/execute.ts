@@ -1,5 +1,6 @@
 import { AskbackError } from "../errors";
 import type { Run } from "../log/ledger";
+import { callApp } from "./activity";
 import { createSteps } from "./create-steps";
 import { findAgent } from "./definition";
 import { Execution, type Claim } from "./execution";
@@ -19,6 +20,9 @@ export function execute(session: RunSession, run: Run, claim: Claim): void {
     return execution.passOver(new AskbackError("unknown_agent", message));
   }
   const scope = new Scope(execution, { path: "", agent });
-  const main = () => agent.execute(createSteps(scope), run.input);
+  const main = async () => {
+    if (scope.ledger.secrets.size) await callApp(scope, "the secrets", () => session.secrets.learnAll());
+    return scope.redact.text(await agent.execute(createSteps(scope), run.input));
+  };
   execution.start(main, scope.timeouts.inactivityTimeoutMs ?? Infinity);
 }

@@ -89,7 +89,11 @@ export class Execution {
   fail(error: unknown): void {
     if (!this.isLive) return;
     this.session.report(error, "run");
-    this.#finish({ status: "failed", error: toRunError(error), failedPaths: failedPathsOf(error) });
+    this.#finish({
+      status: "failed",
+      error: toRunError(this.session.secrets.redactor.error(error)),
+      failedPaths: failedPathsOf(error),
+    });
   }
 
   /** Running calls finish first, so that their results are kept. */

@@ -22,9 +22,9 @@ export async function askLive(
   const unstored = { ...spec, id, agentPath: origin.agentPath, askedAt: now(), expiresAt: null };
   const find = () => session.log.ledger.questions.get(id)?.question;
   const isClosed = () => find()?.status !== "pending";
-  const result = (): ClosedQuestion => {
+  const result = async (): Promise<ClosedQuestion> => {
     const stored = find();
-    if (stored && stored.status !== "pending") return structuredClone(stored);
+    if (stored && stored.status !== "pending") return session.secrets.withValues(stored);
     return { ...unstored, ...stored, status: "cancelled", closedAt: now() } as ClosedQuestion;
   };
   if (signal?.aborted || !session.isOpen) return result();
@@ -37,11 +37,11 @@ export async function askLive(
   try {
     await session.act((tx) => {
       if (origin.runId && origin.runId !== tx.state.activeRun?.id) return;
-      openQuestion(tx, spec, { ...origin, id, timeoutMs });
+      openQuestion(tx, session.secrets.redactor.question(spec), { ...origin, id, timeoutMs });
       tx.work.leases[id] = { holder: id, until: tx.now };
     });
     if (!isClosed()) await whileWaiting(session.until(isClosed));
-    return result();
+    return await result();
   } finally {
     signal?.removeEventListener("abort", cancel);
     const releaseLease = (tx: Transaction) => {

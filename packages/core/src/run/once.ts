@@ -1,31 +1,30 @@
 import { toRunError, type RunError } from "../errors";
 import { randomId } from "../id";
 import { asStored } from "../json";
-import { againPath, livePath } from "../log/paths";
-import type { Outcome } from "../log/records";
+import { againPath } from "../log/paths";
 import { cancelQuestionsUnder } from "../log/runs";
 import { INTERRUPTED, NOT_RUN } from "../log/shapes";
 import type { Transaction } from "../log/transaction";
 import { INTERRUPTED_TEXT } from "../question/default-text";
-import { toSpec } from "../question/input";
-import type { Ask, AskOptions, ClosedQuestion, QuestionInput, QuestionSpec } from "../question/types";
+import type { QuestionSpec } from "../question/types";
 import { halt } from "../timers";
 import { Activity, type Settled } from "./activity";
 import { admit } from "./admit";
 import { open, standingQuestion, untilClosed } from "./ask";
+import type { Effect, EffectEnd, EffectResult, ShownTool } from "./effect";
+import { createEffectContext } from "./effect-context";
 import { MAY_HAVE_HAPPENED } from "./history/sentences";
-import { askLive } from "./live-ask";
+import { remember } from "./memory";
 import type { Scope } from "./scope";
-import type { Effect, EffectResult, ShownTool } from "./steps";
-import { createProgressLine, showToolEnd, showToolStart, toolEndingOf } from "./tool-item";
+import { showToolEnd, showToolStart, toolEndingOf } from "./tool-item";
 
 /** See `Steps.once`. A start with no outcome means that its process died. */
-export async function once(scope: Scope, path: string, effect: Effect) {
+export async function once(scope: Scope, path: string, effect: Effect): Promise<EffectEnd> {
   // A process that was only slow may store the outcome at any moment, so it is looked for after every wait.
   const outcome = () => scope.step(path)?.outcome;
   for (;;) {
     const starts = scope.step(path)?.starts ?? [];
-    if (starts.length && !effect.readOnly && !outcome()) {
+    if (starts.length && !effect.readOnly && !effect.repeatable && !outcome()) {
       const refusal = await askToStartAgain(scope, path, effect, starts.length);
       if (refusal && !outcome()) return { refusal };
     }
@@ -39,31 +38,29 @@ export async function once(scope: Scope, path: string, effect: Effect) {
   }
 }
 
-/** Gives the question if the person did not say yes. */
-async function askToStartAgain(
-  scope: Scope,
-  effectPath: string,
-  { name, title, input, assignee }: Effect,
-  starts: number,
-): Promise<ClosedQuestion | undefined> {
-  const path = againPath(effectPath, starts);
-  const spec = asStored({
+/** Gives the question at which someone did not say yes. */
+async function askToStartAgain(scope: Scope, effectPath: string, effect: Effect, starts: number) {
+  const { name, title, input } = effect;
+  const asked = {
     kind: "approval",
     text: INTERRUPTED_TEXT,
     tool: name,
     title,
     input,
-    assignee,
     editable: false,
     interrupted: true,
-  }) as QuestionSpec;
-  const id = await scope.write((tx) => {
-    if (scope.step(effectPath)?.outcome) return undefined;
-    return standingQuestion(scope, path, spec) ?? open(tx, scope, path, spec, { timeoutMs: null });
-  });
-  const question = id === undefined ? undefined : await untilClosed(scope, id);
-  if (question?.status !== "answered") return question;
-  // A checkpoint may have opened while the person decided.
+  };
+  for (const [index, approvers] of (effect.approvers ?? [{}]).entries()) {
+    const path = againPath(effectPath, starts, index);
+    const spec = asStored({ ...asked, ...approvers }) as QuestionSpec;
+    const id = await scope.write((tx) => {
+      if (scope.step(effectPath)?.outcome) return undefined;
+      return standingQuestion(scope, path, spec) ?? open(tx, scope, path, spec, { timeoutMs: null });
+    });
+    const question = id === undefined ? undefined : await untilClosed(scope, id);
+    if (question?.status !== "answered") return question;
+  }
+  // A checkpoint may have opened while they decided.
   await admit(scope, effectPath);
   return undefined;
 }
@@ -73,15 +70,7 @@ async function start(scope: Scope, path: string, effect: Effect, starts: string[
   const token = randomId(8);
   // Registered before the start is stored: a handover in between must let it run, or it would look interrupted.
   const activity = new Activity(scope, `"${effect.name}"`, effect.readOnly ? "read" : "call");
-  const progressLine = createProgressLine(scope, path);
-  const context = {
-    signal: activity.signal,
-    ask: createAsk(scope, path, activity),
-    progress(text?: string) {
-      activity.alive();
-      if (text !== undefined && !activity.signal.aborted) progressLine.set(String(text));
-    },
-  };
+  const { context, stopProgress } = createEffectContext(scope, path, activity, once);
   try {
     const hasStarted = await execution.write((tx) => {
       const step = scope.step(path);
@@ -92,48 +81,37 @@ async function start(scope: Scope, path: string, effect: Effect, starts: string[
       return true;
     });
     const settled = hasStarted ? await activity.run(() => effect.execute(context)) : undefined;
-    progressLine.stop();
+    stopProgress();
     if (!settled) return;
-    const outcome = toOutcome(scope, settled);
-    await execution.writeLate((tx) => recordOutcome(tx, scope, path, effect, outcome));
+    if ("error" in settled && effect.rethrows) {
+      if (scope.isLive) throw settled.error;
+      return;
+    }
+    if ("error" in settled) execution.session.report(settled.error, "tool");
+    await execution.writeLate((tx) => record(tx, scope, path, effect, settled));
   } finally {
     activity.close();
   }
 }
 
-function toOutcome(scope: Scope, settled: Settled<EffectResult>): Outcome {
-  if ("value" in settled) return settled.value;
-  scope.execution.session.report(settled.error, "tool");
-  return { error: toRunError(settled.error) };
-}
-
-function recordOutcome(
+function record(
   tx: Transaction,
   scope: Scope,
   path: string,
   { tool }: Effect,
-  outcome: Outcome,
+  settled: Settled<EffectResult>,
 ): void {
   if (scope.hasEnded || scope.step(path)?.outcome) return;
+  const { usage, memory, ...result } = "value" in settled ? settled.value : {};
+  const outcome = scope.redact.outcome("error" in settled ? { error: toRunError(settled.error) } : result);
   tx.step(path, { outcome });
+  if (usage) tx.emit({ type: "_usage", usage });
+  if (memory !== undefined) remember(tx, scope, memory);
   if (tool) showToolEnd(tx, scope, path, tool, toolEndingOf(outcome));
   // A late result makes the question whether to run it again pointless.
   cancelQuestionsUnder(tx, path);
   scope.execution.saveTime(tx);
   tx.wake();
-}
-
-function createAsk(scope: Scope, path: string, activity: Activity): Ask {
-  const { runId, unattended } = scope.run;
-  const origin = { runId, unattended, path: livePath(path), ...scope.speaker };
-  const ask = async (input: QuestionInput, options: AskOptions = {}) => {
-    // The end of a run or of a call closes its questions; this keeps a tool that goes on from opening more.
-    const hasEnded = !scope.isLive || scope.step(path)?.outcome;
-    const signal = hasEnded ? AbortSignal.abort() : options.signal;
-    const whileWaiting = (wait: Promise<void>) => activity.withoutClocks(wait);
-    return askLive(scope.execution.session, toSpec(input), { ...options, signal }, origin, whileWaiting);
-  };
-  return ask as Ask;
 }
 
 /** See `Steps.refuse`. */

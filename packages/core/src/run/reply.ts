@@ -25,7 +25,8 @@ async function generate(scope: Scope, path: string, options: ReplyOptions): Prom
     text.finish(tx, shownText);
   };
   await admit(scope, path, { checksTime: options.checksTime });
-  const request = await options.prepare();
+  const prepared = await options.prepare();
+  const request = { ...prepared, instructions: scope.redact.text(prepared.instructions) };
   // A pause may have come meanwhile.
   await scope.untilUnpaused();
   // An attempt that failed or died may have said something.

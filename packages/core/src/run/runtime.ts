@@ -25,6 +25,8 @@ export interface Runtime {
   store: StoreDriver;
   agents: Definition[];
   limits: ChatLimits;
+  /** For secrets, newest first. */
+  secretKeys: readonly string[];
   /** For agents that name none. */
   timeouts: Timeouts;
   /** Absent outside a server: deliveries are then left to one. */

@@ -6,6 +6,7 @@ import { halt } from "../timers";
 import { Budget } from "./budget";
 import { answersTo } from "./definition";
 import type { Execution } from "./execution";
+import type { Redactor } from "./redact";
 import type { Runtime, Timeouts } from "./runtime";
 
 const DEFAULT_PAUSE_AFTER = { toolCalls: 50, timeoutMinutes: 5 };
@@ -83,6 +84,11 @@ export class Scope {
 
   get runtime(): Runtime {
     return this.execution.session.runtime;
+  }
+
+  /** Whatever the app's code made goes through this before it is stored or sent. */
+  get redact(): Redactor {
+    return this.execution.session.secrets.redactor;
   }
 
   get run(): Run {

@@ -2,6 +2,7 @@ import type { ErrorContext } from "../errors";
 import type { ChangeListener, ChatLog } from "../log/chat-log";
 import type { Transaction } from "../log/transaction";
 import type { Runtime } from "./runtime";
+import type { Secrets } from "./secrets";
 
 /** Something in this process that holds a lease, or that must finish before the process may go. */
 export interface Job {
@@ -15,6 +16,7 @@ export interface Job {
 export interface RunSession {
   readonly runtime: Runtime;
   readonly log: ChatLog;
+  readonly secrets: Secrets;
   /** False once the process has begun to shut down. */
   readonly isOpen: boolean;
   /** Until the returned function is called, leases whose holder is `id` are renewed. */

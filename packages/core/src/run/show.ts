@@ -1,8 +1,13 @@
+import { asStored } from "../json";
 import type { Caveat } from "../log/records";
+import { itemsUnder } from "../log/runs";
+import type { Transaction } from "../log/transaction";
 import type { AgentItem, NoticeItem, PlanItem } from "../protocol/types";
+import { countCall } from "./admit";
 import { definitionOf } from "./definition";
 import type { Scope } from "./scope";
-import type { ShownItem } from "./steps";
+import type { ShownCall, ShownItem } from "./steps";
+import { StreamedText } from "./streamed-text";
 
 /** See `Steps.show`. */
 export async function show(
@@ -32,4 +37,42 @@ function toItem(scope: Scope, id: string, shown: ShownItem): PlanItem | NoticeIt
       return { type: "agent", id, ...speaker, status: "cancelled", skipped: true, task: shown.task };
     }
   }
+}
+
+/** For changes that nobody waits for. They keep their order, and go on while running calls finish. */
+function showSoon(scope: Scope, change: (tx: Transaction) => void): void {
+  const { execution } = scope;
+  execution.write((tx) => scope.hasEnded || change(tx)).catch((error: unknown) => execution.fail(error));
+}
+
+/** See `Steps.streamText`. */
+export function streamText(scope: Scope, path: string) {
+  const text = new StreamedText(scope, path, "message");
+  return {
+    add: (delta: string) => text.add(delta),
+    finish() {
+      text.stop();
+      showSoon(scope, (tx) => text.finish(tx));
+    },
+  };
+}
+
+/** See `Steps.showCall`. */
+export function showCall(scope: Scope, path: string, call: ShownCall): void {
+  const id = scope.itemId(path);
+  const change = asStored(call);
+  showSoon(scope, (tx) => {
+    if (tx.item(id)) tx.patch(id, change);
+    else tx.show({ type: "tool", id, ...scope.speaker, name: "", input: null, status: "running", ...change });
+    if (!scope.step(path)?.admitted) countCall(tx, scope, path);
+  });
+}
+
+/** See `Steps.clearMessages`. */
+export async function clearMessages(scope: Scope, path: string): Promise<void> {
+  await scope.execution.write((tx) => {
+    for (const { type, id } of itemsUnder(tx, scope.run, path)) {
+      if (type === "message") tx.emit({ type: "drop", id });
+    }
+  });
 }

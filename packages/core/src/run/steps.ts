@@ -7,7 +7,8 @@ import type { Turn } from "../log/shapes";
 import type { ModelMessage, ModelRequest } from "../models/types";
 import type { Agent, RunInfo } from "../protocol/agent";
 import type { AgentItem, NoticeItem, PlanItem, ToolItem, Usage } from "../protocol/types";
-import type { Ask, Assignee, ClosedQuestion, Question, QuestionKind, QuestionSpec } from "../question/types";
+import type { ClosedQuestion, Question, QuestionKind, QuestionSpec } from "../question/types";
+import type { Effect, EffectEnd, ShownTool } from "./effect";
 
 /**
  * The one way for an agent to touch the engine.
@@ -24,6 +25,8 @@ export interface Steps {
   /** A fresh copy each time, so that no caller can change what a replay sees. */
   readonly info: RunInfo;
   readonly limits: ChatLimits;
+  /** Only with a `secretKey` may a model ask for a secret. */
+  readonly hasSecretKey: boolean;
   readonly askUserTimeoutMs: number | null;
 
   // What the log has
@@ -43,6 +46,10 @@ export interface Steps {
   wasContinued(turn: number): boolean;
   /** What the person said to the questions at or under this path, as text for a model. */
   answersUnder(path: string): string;
+  /** What `remember` or an effect last kept. */
+  recall(): Json | undefined;
+  /** The grant by which the chat's owner always allows this agent's tool. */
+  findGrant(tool: string, scope: string | undefined): Promise<{ id: string; scope?: string } | undefined>;
 
   // Steps
 
@@ -53,10 +60,9 @@ export interface Steps {
   /** Streams a model's reply to the chat, and records it. A failure is not recorded, so a retry asks again. */
   reply(path: string, options: ReplyOptions): Promise<Turn>;
   /**
-   * Starts an effect once. If its process died, it starts again only if it is `readOnly` or a person says so.
-   * `refusal` is the question at which they did not.
+   * Starts an effect once. If its process died, it starts again only if it is safe to repeat or a person says so.
    */
-  once(path: string, effect: Effect): Promise<Outcome | { refusal: ClosedQuestion }>;
+  once(path: string, effect: Effect): Promise<EffectEnd>;
   /** Ends a step with an error, and does not run it. `tool` shows that in the chat. */
   refuse(path: string, error: RunError, tool?: ShownTool): Promise<void>;
   /** Asks a question that outlives the process. A recorded refusal stands, but a yes only for what was shown. */
@@ -71,6 +77,14 @@ export interface Steps {
   child(path: string, agent: Agent, input: string, options: ChildOptions): Promise<Outcome>;
   /** Adds an item to the chat, and gives its id. */
   show(path: string, item: ShownItem, options?: { kind?: string; caveat?: Caveat }): Promise<string>;
+  /** Streams a message that is no step of its own. */
+  streamText(path: string): { add(delta: string): void; finish(): void };
+  /** Adds or updates a tool call that someone else makes, and counts it against the budget once. */
+  showCall(path: string, call: ShownCall): void;
+  /** Removes the messages that an earlier attempt at this step left. */
+  clearMessages(path: string): Promise<void>;
+  /** Keeps JSON for this agent at this place in the chat, also for later runs. */
+  remember(memory: Json): Promise<void>;
   /** Tells the person, once in a run, that nobody could have answered. */
   noteUnattended(): Promise<void>;
 
@@ -109,6 +123,8 @@ export interface RunFacts {
 export interface Admission {
   /** For a call that is to be counted: the position at which the model made it. */
   madeAt?: number;
+  /** For a step that is no call itself: having made too many raises a checkpoint here too. */
+  checksCalls?: boolean;
   /** Whether being out of time raises a checkpoint here. */
   checksTime?: () => boolean;
   /** A call is dropped when the person types a message instead of continuing. */
@@ -141,43 +157,16 @@ export interface Reply {
   truncated?: boolean;
 }
 
-export type ShownTool = Pick<ToolItem, "name" | "title" | "input" | "grant">;
-
-/** Something that may change the world: a tool call, or a workflow's step. */
-export interface Effect {
-  /** With `input`, what a person is shown when they decide whether it may start again. */
-  name: string;
-  title?: string;
-  input: Json;
-  readOnly?: boolean;
-  /** Who decides whether it may start again. */
-  assignee?: Assignee;
-  /** Stored with a workflow's step, so that a changed workflow is noticed. */
-  kind?: string;
-  /** Shows it in the chat as a tool call. */
-  tool?: ShownTool;
-  /** A throw is recorded as the outcome. */
-  execute(context: EffectContext): Promise<EffectResult>;
-}
-
-export interface EffectContext {
-  signal: AbortSignal;
-  /** A sign of life. With text, it also shows a line under the call. */
-  progress(text?: string): void;
-  /** Asks a question that needs this process. No clock runs while the person decides. */
-  ask: Ask;
-}
-
-export interface EffectResult {
-  value?: Json;
-  /** What the model is told in place of the value. */
-  told?: string;
-}
+export type ShownCall = Partial<
+  Pick<ToolItem, "name" | "title" | "input" | "status" | "output" | "error" | "waiting">
+>;
 
 export interface AskStepOptions {
   timeoutMs: number | null;
   /** The path of the step whose questions belong together. */
   batch?: string;
+  /** For the app's own code: the answer holds each secret, not its mask. */
+  revealsSecrets?: boolean;
   kind?: string;
 }
 

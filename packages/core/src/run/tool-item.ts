@@ -1,8 +1,8 @@
 import type { Outcome } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import type { ToolItem } from "../protocol/types";
+import type { ShownTool } from "./effect";
 import type { Scope } from "./scope";
-import type { ShownTool } from "./steps";
 import { createThrottle } from "./throttle";
 
 export type ToolEnding = Pick<ToolItem, "status" | "output" | "error">;
@@ -41,7 +41,7 @@ export function createProgressLine(scope: Scope, path: string) {
   );
   return {
     set(text: string) {
-      progress = text;
+      progress = scope.redact.text(text);
       throttle.changed();
     },
     stop: throttle.stop,

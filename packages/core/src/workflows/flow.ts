@@ -7,10 +7,11 @@ import { agentStepKind, INTERRUPTED } from "../log/shapes";
 import type { Agent, AgentSettings } from "../protocol/agent";
 import { toSpec } from "../question/input";
 import { hasDefaultDeadline } from "../question/kinds";
-import type { ClosedQuestion, KindOf, QuestionInput } from "../question/types";
+import type { ClosedFor, QuestionInput } from "../question/types";
 import { answersTo, asAgent, definitionOf } from "../run/definition";
+import type { EffectContext } from "../run/effect";
 import { MAY_HAVE_HAPPENED, section, sections } from "../run/history/sentences";
-import type { ChildOptions, EffectContext, ShownItem, Steps } from "../run/steps";
+import type { ChildOptions, ShownItem, Steps } from "../run/steps";
 
 /** Makes an agent of a function over recorded steps. Every workflow is one of these. */
 export function defineFlow(
@@ -69,15 +70,19 @@ export class Flow {
     key: string,
     input: I,
     options: { timeoutMs?: number | null } = {},
-  ): Promise<ClosedQuestion<KindOf<I>>> {
+  ): Promise<ClosedFor<I>> {
     const { steps } = this;
     const spec = toSpec(input);
     const { timeoutMs = hasDefaultDeadline(spec) ? steps.askUserTimeoutMs : null } = options;
     checkPositive("timeoutMs", timeoutMs);
     const kind = `a question of kind "${spec.kind}"`;
-    const question = await steps.ask(await this.#enter(key, kind), spec, { timeoutMs, kind });
+    const question = await steps.ask(await this.#enter(key, kind), spec, {
+      timeoutMs,
+      kind,
+      revealsSecrets: true,
+    });
     await steps.inLogOrder(steps.closedSeqOf(question.id) ?? Infinity);
-    return structuredClone(question) as ClosedQuestion<KindOf<I>>;
+    return structuredClone(question) as ClosedFor<I>;
   }
 
   async step<T>(key: string, fn: StepFunction<T>, readOnly = false): Promise<T> {

@@ -1,5 +1,5 @@
 import type { Agent, AgentSettings, RunInfo } from "../protocol/agent";
-import type { Assignee, ClosedQuestion, GateAppearance, KindOf, QuestionInput } from "../question/types";
+import type { Assignee, ClosedFor, ClosedQuestion, GateAppearance, QuestionInput } from "../question/types";
 import { earlierMessages, type EarlierMessage } from "./briefing";
 import { defineFlow } from "./flow";
 
@@ -21,7 +21,7 @@ export interface WorkflowContext extends RunInfo {
     key: string,
     question: I,
     options?: { timeoutMs?: number | null },
-  ): Promise<ClosedQuestion<KindOf<I>>>;
+  ): Promise<ClosedFor<I>>;
   /** Raises a review, and stops the run unless it is approved. */
   confirm(key: string, text: string, options?: ConfirmOptions): Promise<ClosedQuestion<"review">>;
   /** Runs `fn` once, and gives its result as JSON would. `progress` is a sign of life. */

@@ -1,8 +1,8 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { asSchema, type FlexibleSchema } from "ai";
 import { messageOf } from "../../errors";
+import { inputSchemaOf } from "../../question/json-schema/validate";
 import type { Schema } from "../../question/schema";
-import { inputSchemaOf } from "../mcp/input/schema";
 
 /** Any schema that the AI SDK takes, such as zod 3, zod 4 or `jsonSchema()`, as one that askback takes. */
 export async function schemaOf(flexible: unknown): Promise<Schema> {

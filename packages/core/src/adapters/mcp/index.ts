@@ -4,7 +4,7 @@ import type { RunInfo } from "../../protocol/agent";
 import { Call } from "./call";
 import { serverNameOf, type McpClient, type McpToolInfo } from "./client";
 import { connectionOf } from "./connection";
-import { inputSchemaOf } from "./input/schema";
+import { inputSchemaOf } from "../../question/json-schema/validate";
 import { outputOf } from "./result";
 
 type Approval = boolean | ApprovalOptions;

@@ -1,6 +1,6 @@
 import { randomId } from "../../id";
 import { isRecord, nestsDeeperThan, parseJson } from "../../json";
-import { MOST_DEPTH, type ChatLimits } from "../../limits";
+import { MOST_DEPTH } from "../../limits";
 import type { Call } from "../../log/shapes";
 import type { ModelReply, ModelTool } from "../../models/types";
 import type { Reply } from "../../run/steps";
@@ -9,11 +9,13 @@ import { askUserTool } from "../ask-user/tool";
 import { findCallMarkup } from "./call-markup";
 import { withoutThinking } from "./thinking";
 
+type AskLimits = Parameters<typeof readAskUser>[1];
+
 const CUT_OFF =
   "The call was cut off at the token limit, so it is not a whole JSON object. Send a shorter one.";
 
 /** Turns what any model sent into the turn that is recorded. */
-export function readReply(reply: ModelReply, offered: ModelTool[], limits: ChatLimits): Reply {
+export function readReply(reply: ModelReply, offered: ModelTool[], limits: AskLimits): Reply {
   const { usage, truncated, providerData } = reply;
   const names = offered.map(({ name }) => name);
   const text = withoutThinking(reply.text);
@@ -33,7 +35,7 @@ export function readReply(reply: ModelReply, offered: ModelTool[], limits: ChatL
   return { turn: { text, calls, providerData, correction }, shownText, usage, truncated };
 }
 
-function readCall(sent: ModelReply["toolCalls"][number], mayAsk: boolean, limits: ChatLimits): Call {
+function readCall(sent: ModelReply["toolCalls"][number], mayAsk: boolean, limits: AskLimits): Call {
   const { name, providerData } = sent;
   const given = sent.arguments.trim() || "{}";
   const parsed = parseJson(given);

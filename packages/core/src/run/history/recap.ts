@@ -3,18 +3,22 @@ import { isUnder } from "../../log/paths";
 import { outcomeText } from "../../question/text/outcome";
 import { questionText } from "../../question/text/prompt";
 import type { ClosedQuestion, QuestionKind } from "../../question/types";
-import { section, sections } from "./sentences";
+import { answerText, section, sections } from "./sentences";
 
 // A run in plain text, for a reader who does not get its model's own turns.
 
+type Exchange = (question: ClosedQuestion, answer: string) => string;
+
+const plainExchange: Exchange = (question, answer) => `${question.text}\n${answer}`;
+const gateExchange: Exchange = (question) => `${questionText(question)}\n${verdictText(question)}`;
+
 /** What a closed question adds to the history. Empty when it says nothing that a later agent needs. */
-const EXCHANGES: Record<QuestionKind, (question: ClosedQuestion) => string> = {
-  ask: (question) => `${question.text}\n${outcomeText(question)}`,
-  form: (question) => `${question.text}\n${outcomeText(question)}`,
-  checkpoint: (question) =>
-    question.status === "superseded" ? `${question.text}\n${outcomeText(question)}` : "",
-  approval: (question) => `${questionText(question)}\n${verdictText(question)}`,
-  review: (question) => `${questionText(question)}\n${verdictText(question)}`,
+const EXCHANGES: Record<QuestionKind, Exchange> = {
+  ask: plainExchange,
+  form: plainExchange,
+  checkpoint: (question, answer) => (question.status === "superseded" ? plainExchange(question, answer) : ""),
+  approval: gateExchange,
+  review: gateExchange,
 };
 
 function verdictText(question: ClosedQuestion): string {
@@ -26,9 +30,10 @@ function verdictText(question: ClosedQuestion): string {
   return `User approved this.${feedback}`;
 }
 
-function exchangeOf({ question }: QuestionRecord): string {
+function exchangeOf(record: QuestionRecord): string {
+  const { question } = record;
   if (question.status === "pending" || question.status === "cancelled") return "";
-  return EXCHANGES[question.kind]?.(question) ?? "";
+  return EXCHANGES[question.kind]?.(question, answerText(record)) ?? "";
 }
 
 /** See `Steps.answersUnder`. A plain yes to a gate is left out: whoever comes next has nothing to learn from it. */

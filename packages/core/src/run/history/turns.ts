@@ -3,9 +3,8 @@ import { approvalPath, callPath, questionPath, turnPath } from "../../log/paths"
 import type { Outcome } from "../../log/records";
 import { NOT_RUN, type Call, type Turn } from "../../log/shapes";
 import type { ModelMessage } from "../../models/types";
-import { outcomeText } from "../../question/text/outcome";
 import type { Question } from "../../question/types";
-import { CANCELLED, CONTINUE, MAY_HAVE_HAPPENED } from "./sentences";
+import { answerText, CANCELLED, CONTINUE, MAY_HAVE_HAPPENED } from "./sentences";
 
 // How an agent's recorded turns read to a model. The run itself and every later run read them through this, so a
 // run that was cut short anywhere still gives one result for each call.
@@ -85,8 +84,8 @@ function editNote({ ledger, run }: Place, call: string): string {
 
 function answersTo({ ledger, run }: Place, call: string, asked: { text: string }[]): string {
   const answers = asked.map(({ text }, index) => {
-    const question = ledger.questionAt(run, questionPath(call, index))?.question;
-    const answer = question && question.status !== "pending" ? outcomeText(question) : CANCELLED;
+    const record = ledger.questionAt(run, questionPath(call, index));
+    const answer = record ? answerText(record) : CANCELLED;
     return asked.length > 1 ? `${text}\n${answer}` : answer;
   });
   return answers.join("\n\n");

@@ -1,5 +1,5 @@
 import type { OutputUnit } from "@cfworker/json-schema";
-import { isRecord } from "../../../json";
+import { isRecord } from "../../json";
 
 type Path = (string | number)[];
 

@@ -1,4 +1,4 @@
-import { parseJson, type Json } from "../../json";
+import { parseJson, type Json } from "./json";
 
 // JavaScript keeps whole numbers exactly only up to 2^53. Past that, an id quietly becomes another id.
 
@@ -6,7 +6,7 @@ import { parseJson, type Json } from "../../json";
 const TOKEN = /"[^"\\]*(?:\\[^][^"\\]*)*"|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
 
 /** Parses JSON, and gives each number that would be rounded as its text. `rounded` says where those are. */
-export function parseKeepingDigits(json: string): { value: Json; rounded: string[] } {
+export function parseKeepingDigits(json: string): { value: Json; rounded: string[][] } {
   const plain = parseJson(json) ?? null;
   const quoted = json.replace(TOKEN, (token) => (wouldBeRounded(token) ? `"${token}"` : token));
   if (quoted === json) return { value: plain, rounded: [] };
@@ -29,8 +29,8 @@ function significantDigits(number: string): string {
   return /[1-9](?:\d*[1-9])?/.exec(mantissa.replace(".", ""))?.[0] ?? "";
 }
 
-function placesThatDiffer(plain: unknown, kept: unknown, path: string[]): string[] {
-  if (typeof plain !== "object" || plain === null) return plain === kept ? [] : [path.join(".")];
+function placesThatDiffer(plain: unknown, kept: unknown, path: string[]): string[][] {
+  if (typeof plain !== "object" || plain === null) return plain === kept ? [] : [path];
   const others = kept as Record<string, unknown>;
   return Object.entries(plain).flatMap(([key, part]) => placesThatDiffer(part, others[key], [...path, key]));
 }

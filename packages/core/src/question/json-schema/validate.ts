@@ -1,30 +1,33 @@
 import { Validator, type OutputUnit, type SchemaDraft } from "@cfworker/json-schema";
-import { isRecord } from "../../../json";
-import type { Schema } from "../../../question/schema";
+import type { Schema } from "../schema";
 import { toIssues } from "./issues";
 import { relax } from "./relax";
 
 /**
- * A tool's JSON Schema as a Standard Schema. It only checks: what is approved is what the server gets.
+ * A JSON Schema as a Standard Schema. It only checks: what is approved is what its owner gets.
  *
- * The server checks the input again, so a wrong yes costs little, while a wrong no makes the tool unusable. Input
+ * The owner checks the value again, so a wrong yes costs little, while a wrong no makes a tool unusable. A value
  * therefore passes if it fits the schema either as it is written or as servers commonly mean it.
  */
-export function inputSchemaOf(jsonSchema: object): Schema {
-  const advertised = () => ({ type: "object", properties: {}, ...jsonSchema });
+export function toStandardSchema(jsonSchema: object): Schema {
+  const copy = () => ({ ...jsonSchema });
   return {
     "~standard": {
       version: 1,
       vendor: "askback",
       validate(value) {
-        if (!isRecord(value)) return { issues: [{ message: "Expected an object." }] };
-        const errors = findErrors(relax(advertised()), value);
-        const fits = errors.length === 0 || findErrors(advertised(), value, errors).length === 0;
+        const errors = findErrors(relax(copy()), value);
+        const fits = errors.length === 0 || findErrors(jsonSchema, value, errors).length === 0;
         return fits ? { value } : { issues: toIssues(errors, value) };
       },
-      jsonSchema: { input: advertised, output: advertised },
+      jsonSchema: { input: copy, output: copy },
     },
   };
+}
+
+/** The schema of a tool's input, which is an object even where its author does not say so. */
+export function inputSchemaOf(jsonSchema: object): Schema {
+  return toStandardSchema({ type: "object", properties: {}, ...jsonSchema });
 }
 
 /** Gives `ifUnreadable` for a schema that cannot be applied here, such as one with a `$ref` to another document. */

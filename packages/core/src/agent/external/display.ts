@@ -1,0 +1,98 @@
+import { messageOf } from "../../errors";
+import type { Json } from "../../json";
+import { keyedPath } from "../../log/paths";
+import type { ExternalOutcome } from "../../log/shapes";
+import type { ShownCall, Steps } from "../../run/steps";
+import { toToolOutput } from "../output/result";
+import type { ExternalCall } from "./types";
+
+/** What the chat shows of one turn: its messages and its calls, in the order in which they came. */
+export class TurnDisplay {
+  /** The last message that was not blank. */
+  lastText = "";
+  readonly #calls = new Map<string, ShownCall & { path: string }>();
+  #message: { text: string; stream: ReturnType<Steps["streamText"]> } | undefined;
+  #messageCount = 0;
+  #isClosed = false;
+
+  constructor(
+    private readonly steps: Steps,
+    private readonly path: string,
+    /** The calls that the turn before left waiting. They keep their items. */
+    private readonly waiting: ExternalOutcome["openCalls"],
+  ) {
+    for (const [id, callPath] of waiting) this.#calls.set(id, { path: callPath, status: "running" });
+  }
+
+  /** Marks the calls that have a yes as at work, since each may now happen whether or not it is reported again. */
+  resume(approvedIds: string[]): void {
+    for (const [id, path] of this.waiting) {
+      if (approvedIds.includes(id)) this.steps.showCall(path, { status: "running", waiting: false });
+    }
+  }
+
+  get hasText(): boolean {
+    return this.#messageCount > 0;
+  }
+
+  text(delta: string): void {
+    if (!delta || this.#isClosed) return;
+    this.#message ??= { text: "", stream: this.steps.streamText(`${this.path}/text${this.#messageCount++}`) };
+    this.#message.text += delta;
+    this.#message.stream.add(delta);
+  }
+
+  tool({ id, name, title, input, status = "running", output }: ExternalCall): void {
+    if (typeof id !== "string") throw new TypeError("tool() needs the call's id, as a string.");
+    if (this.#isClosed) return;
+    const known = this.#calls.get(id);
+    // A result for a call that an earlier run showed has no item here, and nothing to name a new one by.
+    if (!known && name === undefined) return;
+    if (!known) this.#endMessage();
+    const path = known?.path ?? keyedPath(`${this.path}/calls`, id);
+    const change: ShownCall = { name, title, input: toShown(input), status, ...resultOf(status, output) };
+    if (this.waiting.some(([waitingId]) => waitingId === id)) change.waiting = false;
+    this.#calls.set(id, { path, status, name: name ?? known?.name, input: change.input ?? known?.input });
+    this.steps.showCall(path, change);
+  }
+
+  /** What is known of a call, for the question whether to run it again. */
+  call(id: string): ShownCall | undefined {
+    return this.#calls.get(id);
+  }
+
+  /** Takes nothing more. Gives the calls that have not ended. */
+  close(): ExternalOutcome["openCalls"] {
+    this.#endMessage();
+    this.#isClosed = true;
+    return [...this.#calls]
+      .filter(([, { status }]) => status === "running")
+      .map(([id, { path }]) => [id, path]);
+  }
+
+  #endMessage(): void {
+    if (this.#message?.text.trim()) this.lastText = this.#message.text;
+    this.#message?.stream.finish();
+    this.#message = undefined;
+  }
+}
+
+function resultOf(status: ShownCall["status"], output: unknown): ShownCall {
+  if (output === undefined) return {};
+  if (status !== "failed" && status !== "skipped") return { output: toShown(output) };
+  return {
+    error:
+      typeof output === "string" || output instanceof Error
+        ? messageOf(output)
+        : JSON.stringify(toShown(output)),
+  };
+}
+
+/** This is only for show, so what cannot be stored must not fail the turn. */
+function toShown(value: unknown): Json | undefined {
+  try {
+    return toToolOutput(value);
+  } catch (error) {
+    return messageOf(error);
+  }
+}

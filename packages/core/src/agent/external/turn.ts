@@ -1,0 +1,156 @@
+import { AskbackError } from "../../errors";
+import { randomUuid } from "../../id";
+import { asStored, canonicalJson, type Json } from "../../json";
+import { itemId, keyedPath } from "../../log/paths";
+import { INTERRUPTED, type ExternalMemory, type ExternalOutcome } from "../../log/shapes";
+import type { Usage } from "../../protocol/types";
+import type { ClosedQuestion } from "../../question/types";
+import type { Approvers, Effect, EffectContext, EffectResult } from "../../run/effect";
+import { MAY_HAVE_HAPPENED } from "../../run/history/sentences";
+import type { Steps } from "../../run/steps";
+import { toStorable, toToolOutput } from "../output/result";
+import { isYes } from "./answers";
+import { TurnDisplay } from "./display";
+import { readInterrupts } from "./interrupts";
+import type { ExternalAgentOptions, ExternalAnswer, ExternalTurn } from "./types";
+
+/** What one turn is given. */
+export interface TurnInput {
+  path: string;
+  message: string | undefined;
+  answers: ExternalAnswer[];
+  waitingCalls: ExternalOutcome["openCalls"];
+}
+
+/** One turn as an effect. One that delivers a yes may start a call, so it does not simply run again. */
+export function turnEffect(steps: Steps, agent: ExternalAgentOptions, given: TurnInput): Effect {
+  const yeses = yesesIn(given);
+  return {
+    ...nameCalls(agent, yeses),
+    repeatable: agent.repeatable === true || yeses.length === 0,
+    approvers: approversOf(yeses),
+    rethrows: true,
+    execute: (context) => runTurn(steps, agent, given, context),
+  };
+}
+
+const yesesIn = ({ answers }: TurnInput) => answers.flatMap(({ questions }) => questions.filter(isYes));
+
+/** What the card shows that asks whether the turn may run again. */
+function nameCalls(agent: ExternalAgentOptions, yeses: ClosedQuestion[]): Pick<Effect, "name" | "input"> {
+  const calls = yeses.map((yes) => approvedCall(yes) ?? { name: agent.name, input: yes.text });
+  if (calls.length < 2) return calls[0] ?? { name: agent.name, input: {} };
+  return { name: [...new Set(calls.map(({ name }) => name))].join(", "), input: calls };
+}
+
+function approvedCall(yes: ClosedQuestion | undefined): { name: string; input: Json } | undefined {
+  if (yes?.kind !== "approval") return undefined;
+  return { name: yes.tool, input: yes.answer ? yes.answer.input : yes.input };
+}
+
+/** Whoever had to say yes the first time has to say it again. */
+function approversOf(yeses: ClosedQuestion[]): Approvers[] | undefined {
+  const distinct = new Map(yeses.map(({ assignee }) => [canonicalJson({ assignee }), { assignee }]));
+  return distinct.size ? [...distinct.values()] : undefined;
+}
+
+async function runTurn(
+  steps: Steps,
+  agent: ExternalAgentOptions,
+  given: TurnInput,
+  context: EffectContext,
+): Promise<EffectResult> {
+  const { path, message, answers } = given;
+  const { signal } = context;
+  const approvedIds = answers.filter(({ questions }) => questions.some(isYes)).map(({ id }) => id);
+  let memory = recall(steps);
+  if (approvedIds.length) memory = { ...memory, started: approvedIds };
+  await steps.remember(toMemoryJson(memory));
+  if ((steps.recorded(path)?.starts?.length ?? 0) > 1) await steps.clearMessages(path);
+  signal.throwIfAborted();
+
+  const display = new TurnDisplay(steps, path, given.waitingCalls);
+  display.resume(approvedIds);
+  signal.addEventListener("abort", () => display.close());
+  let hasEnded = false;
+  const turn: ExternalTurn = {
+    ...steps.info,
+    message,
+    answers,
+    state: structuredClone(memory.state),
+    threadId: memory.threadId,
+    turnId: itemId(steps.run.runId, path),
+    signal,
+    text(delta) {
+      context.progress();
+      display.text(delta);
+    },
+    tool(call) {
+      context.progress();
+      display.tool(call);
+    },
+    once: (callId, fn) => runOnce(context, given, { callId, ...display.call(callId) }, fn),
+    async save(state) {
+      if (hasEnded || signal.aborted) return;
+      context.progress();
+      memory = { ...memory, state: toStorable(state) };
+      await steps.remember(toMemoryJson(memory));
+    },
+  };
+
+  try {
+    const result = await agent.turn(turn);
+    if (typeof result !== "object" || result === null || typeof (result.text ?? "") !== "string") {
+      throw new AskbackError(
+        "bad_turn",
+        `The turn of "${agent.name}" must return an object, such as { text } or { interrupts }.`,
+      );
+    }
+    const interrupts = readInterrupts(agent.name, result.interrupts ?? [], steps.limits);
+    const state = result.state === undefined ? memory.state : toStorable(result.state);
+    if (result.text && !display.hasText) display.text(result.text);
+    const openCalls = display.close();
+    if (interrupts.length) for (const [, callPath] of openCalls) steps.showCall(callPath, { waiting: true });
+
+    const stop = result.stop === true;
+    const outcome: ExternalOutcome = { text: result.text ?? display.lastText, interrupts, openCalls, stop };
+    const next = stop ? { ...memory, state } : { threadId: memory.threadId, state, open: interrupts };
+    return {
+      value: asStored(outcome) as unknown as Json,
+      usage: readUsage(result.usage),
+      memory: toMemoryJson(next),
+    };
+  } finally {
+    hasEnded = true;
+    display.close();
+  }
+}
+
+async function runOnce<T>(
+  context: EffectContext,
+  given: TurnInput,
+  { callId, name = callId, input = {} }: { callId: string; name?: string; input?: Json },
+  fn: () => T | Promise<T>,
+): Promise<T> {
+  const own = given.answers.find(({ id }) => id === callId)?.questions.filter(isYes) ?? [];
+  const end = await context.once(keyedPath(`${given.path}/once`, callId), {
+    ...(approvedCall(own[0]) ?? { name, input }),
+    approvers: approversOf(own.length ? own : yesesIn(given)),
+    execute: async () => ({ value: toToolOutput(await fn()) }),
+  });
+  if ("refusal" in end) throw new AskbackError(INTERRUPTED, `${MAY_HAVE_HAPPENED} It was not run again.`);
+  if ("error" in end) throw new AskbackError(end.error.code, end.error.message);
+  return structuredClone(end.value) as T;
+}
+
+function readUsage(usage: Partial<Usage> | undefined): Usage | undefined {
+  return (
+    usage && { inputTokens: Number(usage.inputTokens) || 0, outputTokens: Number(usage.outputTokens) || 0 }
+  );
+}
+
+export function recall(steps: Steps): ExternalMemory {
+  return (steps.recall() as ExternalMemory | undefined) ?? { threadId: randomUuid() };
+}
+
+const toMemoryJson = (memory: ExternalMemory) => memory as unknown as Json;
