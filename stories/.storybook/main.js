@@ -15,7 +15,7 @@ export default {
       // Found late, a dependency makes Vite reload the page in the middle of a test.
       optimizeDeps: {
         include: [
-          "@radix-ui/react-dialog",
+          "diff",
           "eventsource-parser",
           "marked",
           "zod",

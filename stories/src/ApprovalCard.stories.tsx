@@ -2,6 +2,7 @@ import { ApprovalCard } from "askback/react";
 import { expect } from "storybook/test";
 import { cardMeta, ready, receipts } from "./card-story";
 import { approval, closed } from "./questions";
+import { dangerous, rememberable, withDiff } from "./rich-questions";
 
 /** Draws an `approval` with its whole input. Enter never approves. */
 const meta = { title: "Cards/ApprovalCard", ...cardMeta(ApprovalCard, approval) };
@@ -23,10 +24,36 @@ const nested = {
 const edit = async ({ canvas, userEvent }) => {
   await ready();
   await userEvent.click(canvas.getByRole("button", { name: "Edit" }));
-  await expect(canvas.getByRole("button", { name: "Discard edits" })).toBeInTheDocument();
+  await expect(await canvas.findAllByRole("textbox")).not.toHaveLength(0);
 };
 
 export const Refund = {};
+
+export const Danger = { args: { question: dangerous } };
+
+export const Diff = {
+  args: { question: withDiff },
+  play: async ({ canvas }) => expect(await canvas.findByText("2 added, 1 removed")).toBeVisible(),
+};
+
+export const AlwaysAllow = { args: { question: rememberable } };
+
+export const WithAReason = {
+  play: async ({ canvas, userEvent }) => {
+    await ready();
+    await userEvent.click(canvas.getByRole("button", { name: "Add a reason" }));
+    await expect(canvas.getByRole("textbox")).toHaveFocus();
+  },
+};
+
+export const SomeoneDecidedFirst = {
+  args: { onDecline: () => ({ ok: false, reason: "closed", question: { ...approval, status: "answered" } }) },
+  play: async ({ canvas, userEvent }) => {
+    await ready();
+    await userEvent.click(canvas.getByRole("button", { name: "Reject" }));
+    await expect(await canvas.findByText(/Someone decided first/)).toBeVisible();
+  },
+};
 
 export const NestedInput = { args: { question: nested } };
 
@@ -44,7 +71,9 @@ export const WaitingForSomeoneElse = {
 
 export const Receipts = receipts(
   closed(approval, "answered", { assignee: { group: "managers" }, closedBy: "manager" }),
-  closed(approval, "answered", { answer: { input: { order: "A-1042", amount: 100 } } }),
+  closed(approval, "answered", { answer: { input: { ...approval.input, amount: 100 } } }),
+  closed(rememberable, "answered", { remembered: true }),
+  closed(withDiff, "answered"),
   closed(approval, "declined", { feedback: "Offer a replacement first" }),
   closed(approval, "timed_out"),
   closed(approval, "superseded", { feedback: "Wait for the courier's report" }),

@@ -2,6 +2,7 @@ import { AskUserCard } from "askback/react";
 import { expect } from "storybook/test";
 import { cardMeta, ready, receipts } from "./card-story";
 import { choice, closed, form, long } from "./questions";
+import { customers, previewed, secret } from "./rich-questions";
 
 /** Draws an `ask` or a `form`. A single choice answers in one click. */
 const meta = { title: "Cards/AskUserCard", ...cardMeta(AskUserCard, choice) };
@@ -19,6 +20,22 @@ export const SeveralChoices = {
     await expect(canvas.getByRole("checkbox", { name: /SQLite/ })).toBeChecked();
   },
 };
+
+export const RecommendedWithPreviews = {
+  args: { question: previewed },
+  play: async ({ canvas }) => expect(await canvas.findByText(/tags text\[\]/)).toBeVisible(),
+};
+
+const filtering =
+  (text: string, status: string) =>
+  async ({ canvas, userEvent }) => {
+    await userEvent.type(await canvas.findByRole("searchbox"), text);
+    await expect(canvas.getByRole("status")).toHaveTextContent(status);
+  };
+
+export const FiveHundredChoices = { args: { question: customers }, play: filtering("munster", "50 of 500") };
+
+export const NothingMatches = { args: { question: customers }, play: filtering("zoo", "Nothing matches") };
 
 export const FreeText = {
   args: { question: { ...choice, text: "What should the project be called?", choices: [] } },
@@ -74,7 +91,25 @@ export const ExpiredWithADraft = {
   },
 };
 
-export const SignUpForm = { args: { question: form } };
+export const DraftForTheComposer = {
+  args: { ...ExpiredWithADraft.args, onMoveDraft: () => {} },
+  play: async ({ canvas, userEvent }) => {
+    await ready();
+    await userEvent.type(canvas.getByRole("textbox"), "DuckDB{Enter}");
+    await expect(await canvas.findByRole("button", { name: "Edit as a message" })).toBeInTheDocument();
+  },
+};
+
+export const SignUpForm = {
+  args: { question: form },
+  play: async ({ canvas }) => expect(await canvas.findByLabelText("Email")).toBeInTheDocument(),
+};
+
+export const SecretAndLongList = {
+  args: { question: secret },
+  play: async ({ canvas }) =>
+    expect(await canvas.findByLabelText("API key")).toHaveAttribute("type", "password"),
+};
 
 export const FormWithIssues = {
   args: { question: form },
@@ -91,6 +126,7 @@ export const Receipts = receipts(
   closed(choice, "timed_out"),
   closed(choice, "superseded", { feedback: "Use whatever is cheapest" }),
   closed(long, "cancelled"),
+  closed(secret, "answered", { answer: { key: "••••••••" } }),
   closed(form, "answered", {
     answer: {
       name: "Acme",

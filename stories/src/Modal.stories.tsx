@@ -3,14 +3,15 @@ import { useState } from "react";
 import { expect, screen } from "storybook/test";
 import { ready } from "./card-story";
 import { approval, choice, long, review } from "./questions";
+import { setUp } from "./rich-questions";
 
-function Queue({ questions }) {
+function Queue({ questions, paused = false }) {
   const [pending, setPending] = useState(questions);
   const close = (id: string) => setPending((all) => all.filter((question) => question.id !== id));
-  return <Modal chat={{ pending, answer: close, decline: close }} />;
+  return <Modal chat={{ pending, answer: close, decline: close, activeRun: { paused } }} />;
 }
 
-/** Shows a chat's pending questions one at a time. Escape closes it and answers nothing. */
+/** Shows a chat's pending questions one card at a time. Escape closes it and answers nothing. */
 const meta = {
   title: "Modal",
   render: (args) => <Queue {...args} />,
@@ -22,6 +23,14 @@ export default meta;
 export const Question = { args: { questions: [choice] } };
 
 export const Queued = { args: { questions: [approval, review, choice] } };
+
+export const Batch = { args: { questions: setUp } };
+
+export const WhilePaused = {
+  args: { questions: [{ ...choice, expiresAt: Date.now() + 3_600_000 }], paused: true },
+};
+
+export const UnknownKind = { args: { questions: [{ ...choice, kind: "from a newer server" }] } };
 
 export const Long = { args: { questions: [long] } };
 

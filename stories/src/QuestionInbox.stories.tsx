@@ -2,6 +2,7 @@ import { QuestionInbox } from "askback/react";
 import { expect, fn } from "storybook/test";
 import { ready } from "./card-story";
 import { approval, choice, closed } from "./questions";
+import { reminders } from "./rich-questions";
 
 /** Every question that waits for this user, from any chat. Each story here is a fixed state. */
 const meta = {
@@ -42,6 +43,8 @@ export const Empty = {
 };
 
 export const Waiting = { args: { questions: [approval, choice] }, play: ready };
+
+export const WithABatch = { args: { questions: reminders(3) }, play: ready };
 
 export const WithReceipts = {
   args: {
