@@ -26,3 +26,4 @@ export { PlanReview } from "./components/PlanReview";
 export { QuestionCard, type QuestionCardProps } from "./components/QuestionCard";
 export { useQuestion, type QuestionState } from "./hooks/use-question";
 export { QuestionBatch, type QuestionBatchProps } from "./components/QuestionBatch";
+export { useGrants, type Grant, type UseGrantsResult } from "./hooks/use-grants";

@@ -41,6 +41,7 @@ export const ApprovalCard = forwardRef<HTMLDivElement, CardProps>(function Appro
       props={props}
       rootRef={ref}
       card={card}
+      detail={question.remembered && question.remember !== true ? question.remember : question.feedback}
       tone={question.tone}
       badge={<DangerBadge question={question} />}
       record={<ApprovalRecord question={question} diff={diff} />}

@@ -62,6 +62,8 @@ export function BatchForm({ cards }: { cards: CardState[] }) {
     (approvals.find((card) => card.note) ?? keeper)?.edit({ note: text }),
   );
 
+  const mayReject = canDecline && (asks.length === 0 || approvals.some((card) => card.excluded));
+
   function decline(card: CardState) {
     if (!canDecline) return;
     void (isApproval(card) ? card.decline(note, ["draft"]) : card.decline("", ["draft", "note"]));
@@ -88,7 +90,7 @@ export function BatchForm({ cards }: { cards: CardState[] }) {
 
   const failed = open.find((card) => card.error);
   const back = index > 0 && (
-    <Button variant="quiet" data-aside="" onClick={() => goTo(asks[index - 1])}>
+    <Button variant="quiet" data-aside="back" onClick={() => goTo(asks[index - 1])}>
       {labels.back}
     </Button>
   );
@@ -111,7 +113,6 @@ export function BatchForm({ cards }: { cards: CardState[] }) {
   );
   const overviewActions = (
     <>
-      {canDecline && keeper && reason.button}
       {canDecline && asks.length === 0 && approvals.some((card) => !card.excluded) && (
         <Button onClick={() => approvals.forEach(decline)}>
           {approvals.length > 1 ? labels.rejectAll : reject}
@@ -137,6 +138,7 @@ export function BatchForm({ cards }: { cards: CardState[] }) {
           )}
           {/* The key gives each step new buttons, so that a held Enter cannot run on from Next to Submit. */}
           <div data-askback="actions" key={index}>
+            {!step && mayReject && reason.button}
             {back}
             {stepActions ?? overviewActions}
           </div>
@@ -148,7 +150,7 @@ export function BatchForm({ cards }: { cards: CardState[] }) {
       ) : (
         <>
           <Overview cards={cards} onChange={goTo} />
-          {canDecline && keeper && reason.box}
+          {(mayReject || note) && reason.box}
         </>
       )}
     </CardForm>

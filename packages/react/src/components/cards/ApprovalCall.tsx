@@ -60,7 +60,7 @@ export function ApprovalCall({ card, question, diff, editor, children }: Approva
             <div data-askback="call-header">
               <ToolName question={question} />
               {card.mayAnswer && question.editable && (
-                <Button data-size="small" onClick={toggleEditor}>
+                <Button variant="quiet" data-size="small" onClick={toggleEditor}>
                   {editing ? labels.discardEdits : labels.edit}
                 </Button>
               )}

@@ -45,14 +45,15 @@ export function Choices({ choices, multiple, picked, onToggle, control, oneTabSt
         const content = (
           <>
             <span data-askback="choice-text">
-              <span dir="auto">{label}</span>{" "}
+              <span>
+                <bdi>{label}</bdi> {recommended && <span data-askback="badge">{labels.recommended}</span>}
+              </span>{" "}
               {description && (
                 <span data-askback="hint" dir="auto">
                   {description}
                 </span>
               )}
-            </span>{" "}
-            {recommended && <span data-askback="badge">{labels.recommended}</span>}
+            </span>
             {index < 9 && <span data-askback="number" data-key={index + 1} aria-hidden />}
           </>
         );

@@ -51,17 +51,17 @@ export function compareLines(before: string, after: string): Line[] {
   return blocks.flat();
 }
 
-/** Where lines were replaced one for one, finds the words that differ. */
+/** Where a line was replaced by one much like it, finds the words that differ. */
 function markWords(removed: Line[], added: Line[]): void {
-  if (removed[0]?.change !== "removed" || added[0]?.change !== "added" || removed.length !== added.length)
-    return;
-  removed.forEach((oldLine, index) => {
+  if (removed[0]?.change !== "removed" || added[0]?.change !== "added") return;
+  removed.slice(0, added.length).forEach((oldLine, index) => {
     const newLine = added[index] as Line;
-    const parts = diffArrays(wordsOf(oldLine.text), wordsOf(newLine.text), {
-      maxEditLength: MOST_WORD_EDITS,
-    });
+    const parts =
+      diffArrays(wordsOf(oldLine.text), wordsOf(newLine.text), { maxEditLength: MOST_WORD_EDITS }) ?? [];
+    const shared = parts.flatMap((part) => (part.added || part.removed ? [] : part.value)).join("");
+    if (shared.trim().length * 2 <= newLine.text.trim().length) return;
     const side = (own: Change, other: Change) =>
-      parts?.flatMap((part) => (part[other] ? [] : { text: part.value.join(""), changed: part[own] }));
+      parts.flatMap((part) => (part[other] ? [] : { text: part.value.join(""), changed: part[own] }));
     oldLine.words = side("removed", "added");
     newLine.words = side("added", "removed");
   });

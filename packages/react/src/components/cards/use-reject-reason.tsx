@@ -9,7 +9,7 @@ export function useRejectReason(note: string, setNote: (note: string) => void) {
   const [requested, setRequested] = useState(false);
   if (!requested && !note) {
     const button = (
-      <Button variant="quiet" data-aside="" onClick={() => setRequested(true)}>
+      <Button variant="quiet" data-aside="reason" onClick={() => setRequested(true)}>
         {labels.addReason}
       </Button>
     );
