@@ -272,6 +272,8 @@ test("beside a modal, a question is drawn once and stays reachable with its draf
   expect(document.querySelectorAll("[data-askback=question]")).toHaveLength(1);
   await userEvent.fill(screen.getByRole("textbox"), "Redis");
   await userEvent.keyboard("{Escape}");
+  const opener = document.querySelector("[data-askback=panel-opener]");
+  expect(opener).toHaveTextContent(/Which database\?.*\d:\d\d/);
   await press("Open question");
   await userEvent.click(await screen.findByDisplayValue("Redis"));
   await userEvent.keyboard("{Enter}");
@@ -280,6 +282,21 @@ test("beside a modal, a question is drawn once and stays reachable with its draf
   expect(document.querySelector("[data-askback=panel] [data-askback=question]")).toHaveTextContent(
     "Answered: Redis",
   );
+});
+
+test("a typed reply shows once, and what was typed on the card moves to the composer", async () => {
+  const feedback = [];
+  const own = (question) => void feedback.push(question.feedback);
+  show(<Panel wire={serve(scriptedAgent([askDatabase, { text: "Set up." }]))} renderQuestion={own} />);
+  await say("Start");
+  await userEvent.fill(await screen.findByRole("textbox", { name: "Something else" }), "Redis");
+  await say("DuckDB");
+  await screen.findByText("Set up.");
+  expect(document.querySelector("[data-askback=panel]").textContent.match(/DuckDB/g)).toHaveLength(1);
+  expect(feedback.at(-1)).toBe("DuckDB");
+  await press("Edit as a message");
+  expect(field()).toHaveValue("Redis");
+  expect(field()).toHaveFocus();
 });
 
 test("the root takes a ref and an element's props, and renderQuestion draws the card", async () => {

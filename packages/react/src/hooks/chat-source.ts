@@ -1,4 +1,5 @@
 import type { Chat, ChatState, Connection } from "#core/protocol/types";
+import { createHttp, type HttpError } from "#core/client/http";
 import { acquire, release, type Credentials, type SharedChat } from "./shared-chats";
 
 /** What one `useAgent` reads. Making one has no effect, so a render that is thrown away leaves nothing. */
@@ -10,6 +11,7 @@ export interface ChatSource extends Pick<Chat, "getState" | "getConnection"> {
   setCredentials?(credentials: Credentials): void;
   /** Moves to the connection that the credentials call for. */
   sync?(): void;
+  revokeGrant?(id: string): Promise<void>;
   /** Keeps the chat open until the work is done, also when the component goes first. */
   withChat<T>(work: (chat: Chat) => Promise<T>): Promise<T>;
 }
@@ -88,6 +90,15 @@ export function remoteSource(api: string, chatId: string): ChatSource {
       credentials = next;
     },
     sync,
+    async revokeGrant(id) {
+      const http = createHttp({ api, ...credentials });
+      const response = await http.request(`/grants/${encodeURIComponent(id)}`, { method: "DELETE" });
+      if (response.ok) return;
+      await http.read(response).catch((error: HttpError) => {
+        // It was revoked before. A 404 from anything but askback says nothing of the kind.
+        if (error.status !== 404 || error.code === "http_error") throw error;
+      });
+    },
     async withChat(work) {
       const verb = work(hold());
       verbs.add(verb);

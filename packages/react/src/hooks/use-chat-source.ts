@@ -27,6 +27,8 @@ export interface UseAgentResult extends ChatState, Verbs {
   connection: Connection["status"];
   /** Why the chat cannot be followed, or else why the last verb rejected. A failed run is in `lastRun`. */
   error: Error | undefined;
+  /** Takes back an "Always allow", by the `grant.id` of a call. It is there when the hook was given `api`. */
+  revokeGrant?: (id: string) => Promise<void>;
 }
 
 export const asError = (thrown: unknown) => (thrown instanceof Error ? thrown : new Error(String(thrown)));
@@ -38,7 +40,7 @@ const OWNER = Symbol("askback owner");
 export const ownerOf = (chat: object) => (chat as { [OWNER]?: object })[OWNER];
 
 export function useChatSource(source: ChatSource): UseAgentResult {
-  const { subscribe } = source;
+  const { subscribe, revokeGrant } = source;
   const state = useSyncExternalStore(subscribe, source.getState, () => source.initial);
   const connection = useSyncExternalStore(
     subscribe,
@@ -74,7 +76,15 @@ export function useChatSource(source: ChatSource): UseAgentResult {
   }, []);
 
   return useMemo(
-    () => ({ ...state, ...verbs, question: state.pending[0], connection, error, [OWNER]: verbs }),
-    [state, verbs, connection, error],
+    () => ({
+      ...state,
+      ...verbs,
+      question: state.pending[0],
+      connection,
+      error,
+      revokeGrant,
+      [OWNER]: verbs,
+    }),
+    [state, verbs, connection, error, revokeGrant],
   );
 }

@@ -12,6 +12,8 @@ export const panelLabels = {
   questionBelow: "A question waits below",
   questionAbove: "A question waits above",
   openQuestion: "Open question",
+  /** Below the first question of a batch that a modal draws. */
+  moreQuestions: (count: number) => `And ${count} more`,
   message: "Message",
   messagePlaceholder: "Write a message",
   /** Replaces `messagePlaceholder` while a message would close a question. */

@@ -1,6 +1,6 @@
 "use client";
 import { forwardRef, memo, type HTMLAttributes } from "react";
-import { onDemand } from "./on-demand";
+import { onDemand } from "../lib/on-demand";
 
 export interface MarkdownTextProps extends Omit<HTMLAttributes<HTMLDivElement>, "children"> {
   /** The Markdown to draw. HTML in it stays text. */
@@ -18,9 +18,14 @@ const SYNTAX = /[\n\\`*~[<&@]|:\/\/|www\.|^\s*([-#>_]|\d+[.)])/;
 export const Markdown = memo(
   forwardRef<HTMLDivElement, MarkdownTextProps>(function Markdown({ text, streaming, ...props }, ref) {
     const needsParser = SYNTAX.test(text);
-    const parser = useParser(needsParser || !!streaming);
+    const { code: parser, failed } = useParser(needsParser || !!streaming);
     return (
-      <div data-askback="markdown" data-raw={needsParser && !parser ? "" : undefined} {...props} ref={ref}>
+      <div
+        data-askback="markdown"
+        data-raw={needsParser && !parser && !failed ? "" : undefined}
+        {...props}
+        ref={ref}
+      >
         {parser ? <parser.Parsed text={text} streaming={streaming} /> : <p dir="auto">{text}</p>}
       </div>
     );

@@ -2,8 +2,9 @@ import { Fragment, type ReactNode } from "react";
 import type { ToolItem } from "#core/protocol/types";
 import { panelLabels } from "../../labels/panel";
 import { useLabels, useLocale } from "../../lib/settings";
+import { GrantNote } from "./GrantNote";
 import { Mark, StatusBadge } from "./Step";
-import { titleOf, ToolCall } from "./ToolCall";
+import { CallSummary, titleOf, ToolCall } from "./ToolCall";
 import type { RowView } from "./types";
 
 /** What `renderTool` gave, by the view's revision, so that a long run's next call draws only itself. */
@@ -18,16 +19,33 @@ function drawnByApp(item: ToolItem, { revision, functions }: RowView): ReactNode
 
 /** Calls that follow each other. Those that the app draws stand alone, and the rest fold into lines. */
 export function Calls({ items, view }: { items: ToolItem[]; view: RowView }) {
-  const parts: { id: string; own?: ReactNode; run?: ToolItem[] }[] = [];
+  const parts: { calls: [ToolItem, ...ToolItem[]]; own: ReactNode }[] = [];
   for (const item of items) {
     const own = drawnByApp(item, view);
-    const openRun = parts.at(-1)?.run;
-    if (own === null) continue;
-    if (own !== undefined) parts.push({ id: item.id, own });
-    else if (openRun) openRun.push(item);
-    else parts.push({ id: item.id, run: [item] });
+    const last = parts.at(-1);
+    if (own === undefined && last && last.own === undefined) last.calls.push(item);
+    else if (own !== null) parts.push({ calls: [item], own });
   }
-  return parts.map(({ id, own, run }) => <Fragment key={id}>{run ? <Run items={run} /> : own}</Fragment>);
+
+  return parts.map(({ calls, own }) => {
+    const onePerGrant = new Map(calls.map((call) => [call.grant?.id, call])).values();
+    return (
+      <Fragment key={calls[0].id}>
+        {own === undefined ? <Run items={calls} /> : own}
+        {[...onePerGrant].map(
+          ({ grant, title, name }) =>
+            grant && (
+              <GrantNote
+                key={grant.id}
+                grant={grant}
+                title={title ?? name}
+                onRevoke={view.functions.onRevokeGrant}
+              />
+            ),
+        )}
+      </Fragment>
+    );
+  });
 }
 
 /** These must show without a click. */
@@ -42,17 +60,21 @@ function Run({ items }: { items: ToolItem[] }) {
 
   const countOf = (status: ToolItem["status"]) => items.filter((item) => item.status === status).length;
   const problems = PROBLEMS.filter(countOf);
-  const current = items.findLast(({ status }) => status === "running");
-  const status = current ? "running" : (problems[0] ?? "done");
-  const titles = current ? [titleOf(current)] : [...new Set(items.map(titleOf))];
+  const running = items.filter(({ status }) => status === "running");
+  const current = running.findLast(({ waiting }) => !waiting) ?? running[0];
+  const titles = [...new Set(items.map(titleOf))].join(" · ");
   return (
-    <details data-askback="panel-tools" data-status={status}>
+    <details data-askback="panel-tools" data-status={current?.status ?? problems[0] ?? "done"}>
       <summary data-askback="panel-step">
-        <Mark icon={status} />
-        <bdi>{titles.join(" · ")}</bdi>
-        <bdi data-askback="hint">
-          {current?.progress ?? labels.callCount(items.length.toLocaleString(locale))}
-        </bdi>
+        {current ? (
+          <CallSummary item={current} />
+        ) : (
+          <>
+            <Mark icon={problems.length > 0 ? "interrupted" : "done"} />
+            <bdi>{titles}</bdi>
+            <span data-askback="hint">{labels.callCount(items.length.toLocaleString(locale))}</span>
+          </>
+        )}
         {problems.map((problem) => (
           <StatusBadge key={problem} status={problem}>
             : {countOf(problem).toLocaleString(locale)}

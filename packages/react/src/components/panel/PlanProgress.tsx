@@ -16,7 +16,7 @@ export function PlanCount({ item, agents }: { item: PlanItem; agents: AgentItem[
 function Task({ task, planId, view }: { task: PlanTask; planId: string; view: RowView }) {
   const labels = useLabels(panelLabels);
   const agent = agentOfTask(view.agents, planId, task.id);
-  const status = agent?.status ?? "todo";
+  const status = agent?.skipped ? "skipped" : (agent?.status ?? "todo");
   // A plan gives only an agent's name, and any item of that agent has its title.
   const namesake = agent ?? view.agents.find(({ agentPath }) => agentPath.at(-1) === task.agent);
   return (

@@ -1,5 +1,5 @@
 import { memo } from "react";
-import type { NoticeItem, ToolItem } from "#core/protocol/types";
+import type { NoticeItem, QuestionItem, ToolItem } from "#core/protocol/types";
 import { sameList } from "../../hooks/use-held";
 import { panelLabels } from "../../labels/panel";
 import { useLabels } from "../../lib/settings";
@@ -59,7 +59,12 @@ export const Row = memo(function Row({ row: { items, endsTurn }, view }: RowProp
     case "reasoning":
       return <Reasoning item={item} />;
     case "question":
-      return <QuestionRow question={item.question} functions={view.functions} />;
+      return (
+        <QuestionRow
+          questions={(items as QuestionItem[]).map(({ question }) => question)}
+          functions={view.functions}
+        />
+      );
     case "tool":
       return <Calls items={items as ToolItem[]} view={view} />;
     case "plan":

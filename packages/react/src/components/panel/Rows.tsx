@@ -2,7 +2,7 @@ import { memo, useState, type MouseEvent } from "react";
 import { flushSync } from "react-dom";
 import { panelLabels } from "../../labels/panel";
 import { useLabels } from "../../lib/settings";
-import { rowsOf, type RowData } from "./group-rows";
+import { rowsOf, useCards, type RowData } from "./group-rows";
 import { drawsTheSame, Row } from "./Row";
 import type { PanelChat, RowView } from "./types";
 
@@ -40,6 +40,7 @@ const Block = memo(
 export function Rows({ chat, view }: { chat: PanelChat; view: RowView }) {
   const { items, pending } = chat;
   const labels = useLabels(panelLabels);
+  const cards = useCards(items, view.revision.renderQuestion);
   const count = Math.ceil(items.length / BLOCK);
   const [first, setFirst] = useState(Math.max(0, count - PAGE));
   // A pending question is always drawn, however far back it is.
@@ -57,7 +58,7 @@ export function Rows({ chat, view }: { chat: PanelChat; view: RowView }) {
   }
 
   const blocks = new Map<number, RowData[]>();
-  for (const row of rowsOf(chat, first * BLOCK)) {
+  for (const row of rowsOf(chat, first * BLOCK, cards)) {
     const number = Math.floor(row.index / BLOCK);
     if (!blocks.has(number)) blocks.set(number, []);
     blocks.get(number)?.push(row);

@@ -33,20 +33,30 @@ function Part({ label, value }: { label: string; value: Json | undefined }) {
   );
 }
 
-export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }) {
+export function CallSummary({ item }: { item: ToolItem }) {
   const labels = useLabels(panelLabels);
   const { status } = item;
+  const isWaiting = status === "running" && item.waiting;
   const wentWell = status === "running" || status === "done";
-  const summary = (
+  return (
     <>
-      <Mark icon={status} label={wentWell ? labels.activityStatus(status) : undefined} />
+      <Mark
+        icon={isWaiting ? "waiting" : status}
+        label={wentWell && !isWaiting ? labels.activityStatus(status) : undefined}
+      />
       <bdi>{titleOf(item)}</bdi>
-      {status === "running" && <bdi data-askback="hint">{item.progress}</bdi>}
+      {status === "running" && (
+        <bdi data-askback="hint">{isWaiting ? labels.waitingForAnswer : item.progress}</bdi>
+      )}
       {!wentWell && <StatusBadge status={status} />}
     </>
   );
+}
+
+export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }) {
+  const labels = useLabels(panelLabels);
   return (
-    <Step data-askback="panel-tool" data-status={status} summary={summary}>
+    <Step data-askback="panel-tool" data-status={item.status} summary={<CallSummary item={item} />}>
       {() => (
         <>
           <Part label={labels.toolInput} value={item.input} />

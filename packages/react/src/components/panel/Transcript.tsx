@@ -5,7 +5,7 @@ import { useHeld, useSameList } from "../../hooks/use-held";
 import { panelLabels } from "../../labels/panel";
 import { useLiveRegion } from "../../lib/announce";
 import { DraftScope } from "../../lib/drafts";
-import { useLabels, useRootProps } from "../../lib/settings";
+import { ChatPaused, useLabels, useRootProps } from "../../lib/settings";
 import { useParser } from "../../markdown/Markdown";
 import type { RenderQuestion } from "../cards/types";
 import { idleAgents } from "./activity";
@@ -48,13 +48,16 @@ export const Transcript = forwardRef<HTMLDivElement, TranscriptProps>(function T
   useKeepCancelled(chat, outbox);
   useLiveRegion();
   // It loads while the chat does, and so is there for the first reply.
-  useParser();
+  useParser(true);
 
   const functions: RowFunctions = {
     onAnswer: chat.answer,
     onDecline: chat.decline,
     onExtend: chat.extend,
-    onSend: chat.send,
+    // A message would close the question that waits now.
+    onSend: chat.pending.length > 0 ? undefined : chat.send,
+    onMoveDraft: outbox.moveToDraft,
+    onRevokeGrant: chat.revokeGrant,
     renderQuestion,
     renderTool,
     renderMessage,
@@ -77,7 +80,9 @@ export const Transcript = forwardRef<HTMLDivElement, TranscriptProps>(function T
     <div data-askback="panel-body" {...root} {...props} dir={props.dir ?? root.dir} ref={ref}>
       <DraftScope>
         <Scroller key={chat.id} pending={chat.pending} sent={sentCount} isEmpty={isEmpty}>
-          {chat.items.length > 0 && <Rows chat={chat} view={view} />}
+          <ChatPaused.Provider value={view.isPaused}>
+            {chat.items.length > 0 && <Rows chat={chat} view={view} />}
+          </ChatPaused.Provider>
           {unsent.length > 0 && (
             <div data-askback="panel-block">
               {unsent.map((message) => (

@@ -12,7 +12,7 @@ export type PanelChat = ChatState &
     UseAgentResult,
     "send" | "settled" | "answer" | "decline" | "extend" | "pause" | "resume" | "cancel" | "retry"
   > &
-  Partial<Pick<UseAgentResult, "connection" | "error">>;
+  Partial<Pick<UseAgentResult, "connection" | "error" | "revokeGrant">>;
 
 /** Draws a call. Return `undefined` for the standard line, or `null` for nothing. */
 export type RenderTool = (item: ToolItem) => ReactNode;
@@ -46,6 +46,7 @@ export type ToolItemOf<Tool> = Tool extends { execute(input: infer Input, contex
 
 /** The app's functions that a row calls. Any of them may be written inline. */
 export interface RowFunctions extends Omit<QuestionProps, "question"> {
+  onRevokeGrant: PanelChat["revokeGrant"];
   renderQuestion: RenderQuestion | undefined;
   renderTool: RenderTool | undefined;
   renderMessage: RenderMessage | undefined;
@@ -56,8 +57,8 @@ export interface RowFunctions extends Omit<QuestionProps, "question"> {
 /** What a row needs besides its items. It is a prop, since a context would make React visit every row. */
 export interface RowView {
   functions: RowFunctions;
-  /** Changes when rows that did not change must be drawn with the newest `functions`. */
-  revision: object;
+  /** `functions` as they were when every row was last drawn. When this changes, they all are again. */
+  revision: RowFunctions;
   agents: AgentItem[];
   /** The running agents that do nothing now, because the run is paused or they wait for a person. */
   idleAgents: AgentItem[];

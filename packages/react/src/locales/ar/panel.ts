@@ -20,6 +20,7 @@ export const panel: PanelLabels = {
   questionBelow: "سؤال ينتظر في الأسفل",
   questionAbove: "سؤال ينتظر في الأعلى",
   openQuestion: "فتح السؤال",
+  moreQuestions: (count) => `أسئلة أخرى: ${count}`,
   message: "رسالة",
   messagePlaceholder: "اكتب رسالة",
   replyPlaceholder: "أو أجب بكلماتك",

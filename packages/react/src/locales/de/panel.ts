@@ -20,6 +20,7 @@ export const panel: PanelLabels = {
   questionBelow: "Unten wartet eine Frage",
   questionAbove: "Oben wartet eine Frage",
   openQuestion: "Frage öffnen",
+  moreQuestions: (count) => `Und ${count} weitere`,
   message: "Nachricht",
   messagePlaceholder: "Nachricht schreiben",
   replyPlaceholder: "Oder frei antworten",
