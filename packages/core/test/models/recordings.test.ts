@@ -46,7 +46,7 @@ test("a recorded call that was cut off opens no card, and goes back as valid JSO
 
   const [call, result] = requests[1].messages.slice(-2);
   expect(JSON.parse(call.tool_calls[0].function.arguments)).toBeTypeOf("object");
-  expect(result.content).toMatch(/^Error: /);
+  expect(result.content).toContain("cut off at the token limit");
 });
 
 test("a recorded repeat of an approved call needs an approval of its own", async () => {
