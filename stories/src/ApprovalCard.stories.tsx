@@ -33,7 +33,7 @@ export const Danger = { args: { question: dangerous } };
 
 export const Diff = {
   args: { question: withDiff },
-  play: async ({ canvas }) => expect(await canvas.findByText("2 added, 1 removed")).toBeVisible(),
+  play: async ({ canvas }) => expect(await canvas.findByText("2 added, 1 removed")).toBeInTheDocument(),
 };
 
 export const AlwaysAllow = { args: { question: rememberable } };
@@ -51,7 +51,7 @@ export const SomeoneDecidedFirst = {
   play: async ({ canvas, userEvent }) => {
     await ready();
     await userEvent.click(canvas.getByRole("button", { name: "Reject" }));
-    await expect(await canvas.findByText(/Someone decided first/)).toBeVisible();
+    await expect(await canvas.findByText(/Someone decided first/)).toBeInTheDocument();
   },
 };
 

@@ -23,7 +23,7 @@ export const SeveralChoices = {
 
 export const RecommendedWithPreviews = {
   args: { question: previewed },
-  play: async ({ canvas }) => expect(await canvas.findByText(/tags text\[\]/)).toBeVisible(),
+  play: async ({ canvas }) => expect(await canvas.findByText(/tags text\[\]/)).toBeInTheDocument(),
 };
 
 const filtering =

@@ -196,6 +196,17 @@ describe("approvals", () => {
     expect(part("receipt").textContent).not.toContain("Not sent");
   });
 
+  test("a rejection that fails keeps its reason for the next try", async () => {
+    const { onDecline } = open([refund("a"), refund("b")]);
+    onDecline.mockRejectedValueOnce(new Error("offline"));
+    fireEvent.click(screen.getByRole("checkbox", { name: /order b/ }));
+    await click("Add a reason");
+    type(screen.getByLabelText(/Reason/), "Paid twice");
+    await click("Approve 1, reject 1");
+    await click("Reject 1");
+    expect(onDecline.mock.lastCall).toEqual(["b", "Paid twice"]);
+  });
+
   test("Reject all declines each, and a long receipt folds behind its count", async () => {
     const { onDecline } = open([..."abcdef"].map((id) => refund(id)));
     await click("Reject all");

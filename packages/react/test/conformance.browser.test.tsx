@@ -1,5 +1,13 @@
 import { act, screen, waitFor } from "@testing-library/react";
-import { ApprovalCard, AskUserCard, Modal, PauseCheckpoint, PlanReview, QuestionCard } from "askback/react";
+import {
+  ApprovalCard,
+  AskUserCard,
+  Modal,
+  PauseCheckpoint,
+  PlanReview,
+  QuestionBatch,
+  QuestionCard,
+} from "askback/react";
 import { createRef, StrictMode } from "react";
 import { hydrateRoot } from "react-dom/client";
 import { renderToString } from "react-dom/server";
@@ -20,6 +28,7 @@ describe.each([
     QuestionCard,
     { question: { ...dated, ...timed, status: "answered", answer: { at: "2030-01-01T10:00:00Z" } } },
   ],
+  ["QuestionBatch", QuestionBatch, { questions: [ask(timed), approval()] }],
   ["Modal", Modal, { chat: { pending: [ask(timed)], answer() {}, decline() {} } }],
 ])("%s", (_name, Component, props) => {
   test("behaves like an element", async () => {

@@ -1,6 +1,6 @@
 "use client";
 import type { Item, Question } from "askback";
-import { forwardRef, useEffect, useId, useRef, type HTMLAttributes } from "react";
+import { forwardRef, useEffect, useId, useRef, type HTMLAttributes, type ReactNode } from "react";
 import { useModalQueue } from "../hooks/use-modal-queue";
 import { cardLabels } from "../labels/cards";
 import { modalLabels } from "../labels/modal";
@@ -36,6 +36,8 @@ export interface ModalProps extends HTMLAttributes<HTMLDivElement> {
   renderQuestion?: RenderQuestion;
   /** Where the portal goes. @default document.body */
   container?: Element | null;
+  /** Drawn below the card. @default none */
+  children?: ReactNode;
 }
 
 /** Shows a chat's pending questions in a dialog, one card at a time. Closing it answers nothing. */

@@ -8,7 +8,7 @@ import { fixedHeaders } from "./shared-chats";
 export interface UseInboxOptions extends RemoteOptions {
   /** The time between loads while the tab is visible. @default 3000 */
   pollMs?: number;
-  /** The same while it is hidden. Unset, a hidden tab loads nothing. */
+  /** The same while it is hidden. @default a hidden tab loads nothing */
   hiddenPollMs?: number;
 }
 

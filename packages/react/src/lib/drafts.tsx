@@ -28,7 +28,7 @@ export interface Progress extends Written {
   revision?: number;
   /** The editor of an approval's input is open. */
   editing?: boolean;
-  /** In a batch: the question is to be skipped, or the call rejected. */
+  /** In a batch: the question is to be skipped, or the call rejected. Absent until the person works on it. */
   excluded?: boolean;
   /** In a batch: the call is to be always allowed. */
   remember?: boolean;

@@ -28,8 +28,6 @@ function blockAllButNewest() {
 
 /** Opens a dialog above everything else, the app's own dialogs too, and returns the way to give the page back. */
 export function takeOverPage(dialog: HTMLDialogElement, onEscape: () => void): () => void {
-  const listening = new AbortController();
-  const { signal } = listening;
   const others = [...document.querySelectorAll("dialog[open],[role=dialog],[role=alertdialog]")].filter(
     (other) => other !== dialog && other.getClientRects().length > 0,
   );
@@ -43,12 +41,9 @@ export function takeOverPage(dialog: HTMLDialogElement, onEscape: () => void): (
   blockAllButNewest();
 
   // The dialog below would take these for input outside itself. React has seen them by then, at the portal.
-  for (const type of others.length > 0 ? OUTSIDE_EVENTS : []) {
-    document.documentElement.addEventListener(type, (event) => event.stopPropagation(), {
-      signal,
-      passive: true,
-    });
-  }
+  const hidden = others.length > 0 ? OUTSIDE_EVENTS : [];
+  const stop = (event: Event) => event.stopPropagation();
+  for (const type of hidden) document.documentElement.addEventListener(type, stop, { passive: true });
 
   function onKeyDown(event: KeyboardEvent) {
     const isOurs = dialog.contains(event.target as Node) || event.target === document.body;
@@ -59,10 +54,11 @@ export function takeOverPage(dialog: HTMLDialogElement, onEscape: () => void): (
     event.preventDefault();
     onEscape();
   }
-  window.addEventListener("keydown", onKeyDown, { signal, capture: true });
+  window.addEventListener("keydown", onKeyDown, true);
 
   return () => {
-    listening.abort();
+    window.removeEventListener("keydown", onKeyDown, true);
+    for (const type of hidden) document.documentElement.removeEventListener(type, stop);
     dialogs.splice(dialogs.indexOf(dialog), 1);
     blockAllButNewest();
     if (isInTopLayer) dialog.close();

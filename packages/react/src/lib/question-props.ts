@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 
 /** A callback may return nothing. A rejection, or an `AnswerResult` that is not `ok`, shows on the card. */
 export interface QuestionCallbacks {
-  /** Answers a question, or says yes to it: `chat.answer`. */
+  /** Answers a question, or says yes to it: `chat.answer`. @default the buttons send nothing */
   onAnswer?: (id: string, value?: unknown) => unknown;
   /** Says no: `chat.decline`. @default the card has no Skip, Stop, Reject or Request changes */
   onDecline?: (id: string, feedback?: string) => unknown;

@@ -8,6 +8,7 @@ import { ApprovalCall, grantText, isEditing } from "../cards/ApprovalCall";
 import { ApprovalEditor } from "../cards/ApprovalEditor";
 import { Button, Field, useBusy } from "../cards/controls";
 import { DiffView } from "../cards/DiffView";
+import { Exact } from "../cards/JsonView";
 import { Gist } from "./Gist";
 import type { ApprovalState } from "./members";
 
@@ -19,7 +20,7 @@ export function ApprovalRow({ card, showsText }: { card: ApprovalState; showsTex
   const id = useId();
   const [opened, setOpened] = useState(false);
   // What an edit changed, and why one was refused, must not be folded out of sight.
-  const mustShow = !!card.draftText || card.issues.length > 0;
+  const mustShow = isEditing(card) || card.issues.length > 0;
   const isOpen = opened || mustShow;
 
   return (
@@ -66,7 +67,7 @@ export function ApprovalRow({ card, showsText }: { card: ApprovalState; showsTex
           {question.remember && !isEditing(card) && (
             <Field
               label={approvalWords.alwaysAllow}
-              help={grantText(question, approvalWords)}
+              help={<Exact text={grantText(question, approvalWords)} />}
               layout="checkbox"
               issues={[]}
             >

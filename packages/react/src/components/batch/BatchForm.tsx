@@ -12,7 +12,7 @@ import { Button, reveal } from "../cards/controls";
 import { FormControls } from "../cards/FormFields";
 import { RichChoices } from "../cards/RichChoices";
 import { useRejectReason } from "../cards/use-reject-reason";
-import { isApproval, leftOutOf, useReader } from "./members";
+import { isApproval, isSeen, leftOutOf, useReader } from "./members";
 import { Overview } from "./Overview";
 import { Steps } from "./Steps";
 
@@ -45,8 +45,7 @@ export function BatchForm({ cards }: { cards: CardState[] }) {
   }
 
   /** Passes over steps that are done, so that a changed answer leads straight back to the overview. */
-  const goOn = () =>
-    goTo(asks.slice(index + 1).find((card) => card.revision === undefined || !isReady(card)));
+  const goOn = () => goTo(asks.slice(index + 1).find((card) => !isSeen(card) || !isReady(card)));
 
   function next(card: CardState) {
     const reading = read(card);
@@ -66,7 +65,10 @@ export function BatchForm({ cards }: { cards: CardState[] }) {
 
   function decline(card: CardState) {
     if (!canDecline) return;
-    void (isApproval(card) ? card.decline(note, ["draft"]) : card.decline("", ["draft", "note"]));
+    if (!isApproval(card)) return void card.decline("", ["draft", "note"]);
+    // If only this request fails, the call that kept the reason is gone by the time that it is sent again.
+    if (note) card.edit({ note });
+    void card.decline(note, ["draft"]);
   }
 
   /** Decides the questions of this render, which are those on screen. Nothing is sent unless all are valid. */

@@ -1,6 +1,7 @@
 import { batchLabels } from "../../labels/batch";
 import type { CardState } from "../../lib/card-state";
 import { useLabels, useLocale } from "../../lib/settings";
+import { isSeen } from "./members";
 
 interface StepsProps {
   cards: CardState[];
@@ -31,8 +32,7 @@ export function Steps({ cards, current, isReady, onPick }: StepsProps) {
 
   function stateOf(card: CardState) {
     if (card.excluded) return "skipped";
-    // A form whose defaults would do is not done until it has been seen.
-    return card.revision !== undefined && isReady(card) ? "answered" : undefined;
+    return isSeen(card) && isReady(card) ? "answered" : undefined;
   }
 
   return (

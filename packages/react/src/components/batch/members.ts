@@ -13,6 +13,9 @@ export type ApprovalState = CardState & { question: Question<"approval"> };
 
 export const isApproval = (card: CardState): card is ApprovalState => card.question.kind === "approval";
 
+/** Whether the person has worked on this step. A form whose defaults would do is not done until then. */
+export const isSeen = (card: CardState) => card.excluded !== undefined;
+
 /** Gives the way to read each question's draft as its answer. */
 export function useReader(): (card: CardState) => Reading {
   const locale = useLocale();

@@ -58,7 +58,7 @@ export function Choices({ choices, multiple, picked, onToggle, control, oneTabSt
           </>
         );
         return multiple ? (
-          <label key={key} data-askback="choice">
+          <label key={index} data-askback="choice">
             <input
               {...shared}
               type="checkbox"
@@ -73,7 +73,7 @@ export function Choices({ choices, multiple, picked, onToggle, control, oneTabSt
         ) : (
           <button
             {...shared}
-            key={key}
+            key={index}
             type="button"
             data-askback="choice"
             aria-describedby={describedBy}

@@ -69,6 +69,7 @@ function wrapFocus(event: KeyboardEvent<HTMLElement>) {
   const direction = shiftKey ? Node.DOCUMENT_POSITION_PRECEDING : Node.DOCUMENT_POSITION_FOLLOWING;
   if (!dialog.contains(target) || stops.some((stop) => target.compareDocumentPosition(stop) & direction))
     return;
-  event.preventDefault();
-  stops.at(shiftKey ? -1 : 0)?.focus();
+  const otherEnd = stops.at(shiftKey ? -1 : 0);
+  if (otherEnd) event.preventDefault();
+  otherEnd?.focus();
 }

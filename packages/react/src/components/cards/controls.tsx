@@ -26,7 +26,7 @@ export interface ControlProps {
 
 interface FieldProps {
   label: string;
-  help?: string;
+  help?: ReactNode;
   /** Stands beside the label, such as "required". */
   mark?: string | false;
   issues: Issue[];

@@ -85,6 +85,6 @@ export const cards: CardLabels = {
   approvalText: (question) =>
     question.text === INTERRUPTED_TEXT
       ? "انقطع هذا الاستدعاء. هل تريد تنفيذه مجددًا؟"
-      : approvalWording(question, (name) => `هل تسمح بتنفيذ ${name}؟`),
+      : approvalWording(question, (name) => `هل تسمح بتنفيذ ${name}؟`, "«»"),
   issue,
 };

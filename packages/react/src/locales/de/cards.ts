@@ -88,6 +88,6 @@ export const cards: CardLabels = {
   approvalText: (question) =>
     question.text === INTERRUPTED_TEXT
       ? "Der Aufruf wurde unterbrochen. Erneut ausführen?"
-      : approvalWording(question, (name) => `${name} erlauben?`),
+      : approvalWording(question, (name) => `${name} erlauben?`, "„“"),
   issue,
 };
