@@ -4,30 +4,8 @@ import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";
 import { applyDelta, toDelta } from "#core/log/delta";
 import { answer, deferred, fakeClock, itemsOf, mortal, openChat, start } from "../support/chats";
+import { approval, down, scripted, statusesOf } from "../support/external";
 import { restarting } from "../workflows/support";
-
-const approval = (id, rest = {}) => ({
-  id,
-  question: { kind: "approval", text: "Pay?", tool: "pay", input: { id }, ...rest },
-});
-
-/** An agent whose turns are these results or functions, in order. `turns` lists what each was given. */
-function scripted(script, options = {}) {
-  const turns = [];
-  const agent = externalAgent({
-    name: "outside",
-    ...options,
-    turn(turn) {
-      const step = script[turns.push(turn) - 1];
-      return typeof step === "function" ? step(turn) : step;
-    },
-  });
-  return { agent, turns };
-}
-
-const down = () => Promise.reject(new Error("Down"));
-const statusesOf = ({ answers }) =>
-  answers.map(({ questions }) => questions.map(({ status }) => status).join());
 
 test("text, calls, state, data and usage carry across turns, restarts and runs", async () => {
   const usage = { inputTokens: 2, outputTokens: 1 };
@@ -64,8 +42,8 @@ test("text, calls, state, data and usage carry across turns, restarts and runs",
   const done = await app.answer();
   expect(turns[1]).toMatchObject({ message: undefined, state: { step: 1 }, request: "Pay it" });
   expect(turns[1].answers).toMatchObject([
-    { id: "c1", data: "mine", questions: [{ status: "answered" }] },
-    { id: "q", text: "User answered: B" },
+    { id: "c1", data: "mine", approved: true, questions: [{ status: "answered" }] },
+    { id: "q", approved: false, text: "User answered: B" },
   ]);
   expect(done.items[2]).toMatchObject({ name: "pay", status: "done", output: "paid", waiting: false });
   expect(done.lastRun).toMatchObject({ text: "Paid.", usage: { inputTokens: 4, outputTokens: 2 } });
@@ -121,6 +99,7 @@ test("a deadline and a typed message close an interrupt, and neither is a yes", 
   await vi.advanceTimersByTimeAsync(1000);
   await start(chat, "yes");
   expect(statusesOf(turns[1])).toEqual(["timed_out", "superseded"]);
+  expect(turns[1].answers.map(({ approved }) => approved)).toEqual([false, false]);
   expect(turns[1].answers[1].text).toBe("Not run. User replied in the chat instead: yes");
 });
 

@@ -3,11 +3,13 @@ import { externalTurnPath } from "../../log/paths";
 import type { ExternalOutcome } from "../../log/shapes";
 import type { Agent } from "../../protocol/agent";
 import { asAgent } from "../../run/definition";
-import { sections } from "../../run/history/sentences";
+import type { EffectEnd } from "../../run/effect";
 import type { Steps } from "../../run/steps";
 import { endWithoutReply, MOST_BAD_TURNS, tooManyBadTurns } from "../loop";
-import { askInterrupts, isYes, leftoversOf, supersede } from "./answers";
-import { recall, turnEffect, type TurnInput } from "./turn";
+import { askInterrupts, leftoversOf } from "./answers";
+import { recall } from "./memory";
+import { turnEffect } from "./turn";
+import { currentInput, type TurnInput } from "./turn-input";
 import type { ExternalAgentOptions } from "./types";
 
 /** With nobody to wait for, an agent that keeps asking would spin. */
@@ -54,24 +56,14 @@ async function takeTurn(
   planned: TurnInput,
 ): Promise<ExternalOutcome> {
   const { path } = planned;
-  let end = steps.recorded(path)?.outcome;
+  const attempt = () => steps.once(path, turnEffect(steps, agent, currentInput(steps, planned)));
+  let end: EffectEnd | undefined = steps.recorded(path)?.outcome;
   if (!end) {
-    const admission = await steps.admit(path, { checksCalls: true, checksTime: () => true, droppable: true });
-    const given = admission === "dropped" ? withTypedMessage(steps, planned) : planned;
-    const result = await steps.once(path, turnEffect(steps, agent, given));
-    // The agent cannot go on without this turn, and the person does not want it run again.
-    if ("refusal" in result) return steps.stop();
-    end = result;
+    await steps.admit(path, { checksCalls: true, checksTime: () => true, droppable: true });
+    end = await attempt();
   }
+  // The person does not want the calls to run again. What they wrote goes to the agent in place of the yes.
+  if ("refusal" in end && end.refusal.feedback?.trim()) end = await attempt();
+  if ("refusal" in end) return steps.stop();
   return (end as { value: unknown }).value as ExternalOutcome;
-}
-
-/** The person typed at the checkpoint before this turn. Their words take the place of each yes, or else go along. */
-function withTypedMessage(steps: Steps, turn: TurnInput): TurnInput {
-  const checkpoint = steps.recorded(turn.path)?.heldBy?.at(-1);
-  const typed =
-    steps.run.questions.find(({ question }) => question.id === checkpoint)?.question.feedback ?? "";
-  const hasYes = turn.answers.some(({ questions }) => questions.some(isYes));
-  if (hasYes) return { ...turn, answers: supersede(turn.answers, typed) };
-  return { ...turn, message: sections(turn.message ?? "", typed) };
 }

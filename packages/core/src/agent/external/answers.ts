@@ -42,7 +42,8 @@ function toAnswer(
   const told = questions.map((question) =>
     questions.length > 1 ? `${question.text}\n${textOf(question)}` : textOf(question),
   );
-  return { id, data: structuredClone(data), questions, text: fault ? `Error: ${fault}` : told.join("\n\n") };
+  const text = fault ? `Error: ${fault}` : told.join("\n\n");
+  return { id, data: structuredClone(data), questions, approved: questions.some(isYes), text };
 }
 
 function textOf(question: ClosedQuestion): string {
@@ -81,6 +82,6 @@ export function supersede(answers: ExternalAnswer[], typed: string): ExternalAns
       ? ({ ...question, status: "superseded", answer: undefined, feedback: typed } as ClosedQuestion)
       : question;
   return answers.map((answer) =>
-    answer.questions.some(isYes) ? toAnswer(answer, answer.questions.map(withoutYes)) : answer,
+    answer.approved ? toAnswer(answer, answer.questions.map(withoutYes)) : answer,
   );
 }

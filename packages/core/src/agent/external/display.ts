@@ -4,7 +4,7 @@ import { keyedPath } from "../../log/paths";
 import type { ExternalOutcome } from "../../log/shapes";
 import type { ShownCall, Steps } from "../../run/steps";
 import { toToolOutput } from "../output/result";
-import type { ExternalCall } from "./types";
+import type { ExternalAnswer, ExternalCall } from "./types";
 
 /** What the chat shows of one turn: its messages and its calls, in the order in which they came. */
 export class TurnDisplay {
@@ -20,15 +20,35 @@ export class TurnDisplay {
     private readonly path: string,
     /** The calls that the turn before left waiting. They keep their items. */
     private readonly waiting: ExternalOutcome["openCalls"],
+    /** How often `keepMessages` was called in the turn's earlier attempts. */
+    private saveCount: number,
   ) {
     for (const [id, callPath] of waiting) this.#calls.set(id, { path: callPath, status: "running" });
   }
 
-  /** Marks the calls that have a yes as at work, since each may now happen whether or not it is reported again. */
-  resume(approvedIds: string[]): void {
+  /**
+   * After a yes, marks the waiting calls as at work, since each may now happen whether or not it is reported again.
+   * An interrupt need not have its call's id, so only a call that is known to be refused is left out.
+   */
+  resume(answers: ExternalAnswer[]): void {
+    if (!answers.some(({ approved }) => approved)) return;
+    const refusedIds = answers.filter(({ approved }) => !approved).map(({ id }) => id);
     for (const [id, path] of this.waiting) {
-      if (approvedIds.includes(id)) this.steps.showCall(path, { status: "running", waiting: false });
+      if (!refusedIds.includes(id)) this.steps.showCall(path, { status: "running", waiting: false });
     }
+  }
+
+  /** The turn will not say again what it has said so far. Gives the new `saveCount`. */
+  keepMessages(): number {
+    return ++this.saveCount;
+  }
+
+  clearUnsavedMessages(): Promise<void> {
+    return this.steps.clearMessages(this.#messagesPath);
+  }
+
+  get #messagesPath(): string {
+    return this.saveCount === 0 ? this.path : `${this.path}/saved${this.saveCount}`;
   }
 
   get hasText(): boolean {
@@ -37,7 +57,10 @@ export class TurnDisplay {
 
   text(delta: string): void {
     if (!delta || this.#isClosed) return;
-    this.#message ??= { text: "", stream: this.steps.streamText(`${this.path}/text${this.#messageCount++}`) };
+    this.#message ??= {
+      text: "",
+      stream: this.steps.streamText(`${this.#messagesPath}/text${this.#messageCount++}`),
+    };
     this.#message.text += delta;
     this.#message.stream.add(delta);
   }

@@ -1,8 +1,7 @@
 import { AskbackError } from "../../errors";
-import { randomUuid } from "../../id";
 import { asStored, canonicalJson, type Json } from "../../json";
-import { itemId, keyedPath } from "../../log/paths";
-import { INTERRUPTED, type ExternalMemory, type ExternalOutcome } from "../../log/shapes";
+import { keyedPath } from "../../log/paths";
+import { INTERRUPTED, type ExternalOutcome } from "../../log/shapes";
 import type { Usage } from "../../protocol/types";
 import type { ClosedQuestion } from "../../question/types";
 import type { Approvers, Effect, EffectContext, EffectResult } from "../../run/effect";
@@ -12,15 +11,9 @@ import { toStorable, toToolOutput } from "../output/result";
 import { isYes } from "./answers";
 import { TurnDisplay } from "./display";
 import { readInterrupts } from "./interrupts";
-import type { ExternalAgentOptions, ExternalAnswer, ExternalTurn } from "./types";
-
-/** What one turn is given. */
-export interface TurnInput {
-  path: string;
-  message: string | undefined;
-  answers: ExternalAnswer[];
-  waitingCalls: ExternalOutcome["openCalls"];
-}
+import { recall, toMemoryJson } from "./memory";
+import { turnIdOf, typedInstead, type TurnInput } from "./turn-input";
+import type { ExternalAgentOptions, ExternalTurn } from "./types";
 
 /** One turn as an effect. One that delivers a yes may start a call, so it does not simply run again. */
 export function turnEffect(steps: Steps, agent: ExternalAgentOptions, given: TurnInput): Effect {
@@ -62,15 +55,18 @@ async function runTurn(
 ): Promise<EffectResult> {
   const { path, message, answers } = given;
   const { signal } = context;
-  const approvedIds = answers.filter(({ questions }) => questions.some(isYes)).map(({ id }) => id);
+  const turnId = turnIdOf(steps, path);
+  const typedCount = typedInstead(steps, path).length;
+  const approvedIds = answers.filter(({ approved }) => approved).map(({ id }) => id);
   let memory = recall(steps);
   if (approvedIds.length) memory = { ...memory, started: approvedIds };
   await steps.remember(toMemoryJson(memory));
-  if ((steps.recorded(path)?.starts?.length ?? 0) > 1) await steps.clearMessages(path);
-  signal.throwIfAborted();
 
-  const display = new TurnDisplay(steps, path, given.waitingCalls);
-  display.resume(approvedIds);
+  const saveCount = memory.delivered?.turnId === turnId ? memory.delivered.saveCount : 0;
+  const display = new TurnDisplay(steps, path, given.waitingCalls, saveCount);
+  if ((steps.recorded(path)?.starts?.length ?? 0) > 1) await display.clearUnsavedMessages();
+  signal.throwIfAborted();
+  display.resume(answers);
   signal.addEventListener("abort", () => display.close());
   let hasEnded = false;
   const turn: ExternalTurn = {
@@ -79,7 +75,7 @@ async function runTurn(
     answers,
     state: structuredClone(memory.state),
     threadId: memory.threadId,
-    turnId: itemId(steps.run.runId, path),
+    turnId,
     signal,
     text(delta) {
       context.progress();
@@ -90,10 +86,14 @@ async function runTurn(
       display.tool(call);
     },
     once: (callId, fn) => runOnce(context, given, { callId, ...display.call(callId) }, fn),
-    async save(state) {
+    async save(state, { delivered = false } = {}) {
       if (hasEnded || signal.aborted) return;
       context.progress();
       memory = { ...memory, state: toStorable(state) };
+      if (delivered) {
+        const saved = { turnId, saveCount: display.keepMessages(), typedCount };
+        memory = { threadId: memory.threadId, state: memory.state, delivered: saved };
+      }
       await steps.remember(toMemoryJson(memory));
     },
   };
@@ -148,9 +148,3 @@ function readUsage(usage: Partial<Usage> | undefined): Usage | undefined {
     usage && { inputTokens: Number(usage.inputTokens) || 0, outputTokens: Number(usage.outputTokens) || 0 }
   );
 }
-
-export function recall(steps: Steps): ExternalMemory {
-  return (steps.recall() as ExternalMemory | undefined) ?? { threadId: randomUuid() };
-}
-
-const toMemoryJson = (memory: ExternalMemory) => memory as unknown as Json;

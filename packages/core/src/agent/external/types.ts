@@ -13,7 +13,7 @@ export interface ExternalAgentOptions<State = Json, Data = Json> extends AgentSe
 }
 
 export interface ExternalTurn<State = Json, Data = Json> extends RunInfo {
-  /** What the person wrote: on a run's first turn, and after they typed at a checkpoint. */
+  /** What the person wrote: on a run's first turn, and when they typed instead of letting the agent go on. */
   message: string | undefined;
   /** The last turn's interrupts, all closed. On a run's first turn, those that an earlier run left open, as cancelled. */
   answers: ExternalAnswer<Data>[];
@@ -28,10 +28,14 @@ export interface ExternalTurn<State = Json, Data = Json> extends RunInfo {
   text(delta: string): void;
   /** Shows a tool call, or updates the one with that id. Each call counts towards `pauseAfter`. */
   tool(call: ExternalCall): void;
-  /** Runs `fn` once for this id, however often the turn runs, and gives its result as JSON would. */
+  /** Runs `fn` once for this id, however often this turn runs, and gives its result as JSON would. */
   once<T>(callId: string, fn: () => T | Promise<T>): Promise<T>;
-  /** Keeps the state now, so that a turn which fails or dies can go on from here. */
-  save(state: State): Promise<void>;
+  /**
+   * Keeps the state now, so that a turn which fails or dies can go on from here. `delivered` says that the state
+   * holds the message and the answers, and that the approved calls have ended: the turn then runs again unasked,
+   * and gets neither.
+   */
+  save(state: State, options?: { delivered?: boolean }): Promise<void>;
 }
 
 export interface ExternalCall {
@@ -78,6 +82,8 @@ export interface ExternalAnswer<Data = Json> {
    * form's schema was not a flat object, `answer` is the JSON value that fits it.
    */
   questions: ClosedQuestion[];
+  /** It is an approval or a review, and a person said yes. After an edit, the question's `answer` has the input. */
+  approved: boolean;
   /** What to tell a model about it. */
   text: string;
 }

@@ -1,0 +1,100 @@
+import { describe, expect, test } from "vitest";
+import { answer, deferred, itemsOf, openChat, start } from "../support/chats";
+import { approval, down, scripted, statusesOf } from "../support/external";
+
+/** Approves the first interrupt. The scripted turn after it fails, and is retried. */
+async function approveAndRetry(chat) {
+  await answer(chat, (await start(chat))[0]);
+  await chat.retry();
+  return chat.settled();
+}
+
+describe("the card that asks whether to run a turn again", () => {
+  test.each([
+    ["typed in the chat", (chat) => chat.send("Check first")],
+    ["given with the refusal", (chat, id) => chat.decline(id, "Check first")],
+  ])("passes on words that are %s, and the yes stays void after another failure", async (_, refuse) => {
+    const { agent, turns } = scripted([{ interrupts: [approval("a")] }, down, down, { text: "Checked" }]);
+    const chat = openChat({ agent });
+    await refuse(chat, (await approveAndRetry(chat)).pending[0].id);
+    await chat.settled();
+    await chat.retry();
+    expect((await chat.settled()).lastRun.text).toBe("Checked");
+    for (const turn of turns.slice(2)) {
+      expect(turn).toMatchObject({
+        message: "Check first",
+        answers: [{ approved: false, text: expect.stringContaining("may have happened") }],
+      });
+    }
+  });
+});
+
+test("a message at a checkpoint does not say that a call which had started was not run", async () => {
+  const busy = ({ tool, save }) => {
+    for (const id of ["x", "y"]) tool({ id, name: "look", status: "done" });
+    return save("looked").then(down);
+  };
+  const pauseAfter = { toolCalls: 2 };
+  const { agent, turns } = scripted([{ interrupts: [approval("a")] }, busy, { text: "Ok" }], { pauseAfter });
+  const chat = openChat({ agent });
+  expect((await approveAndRetry(chat)).pending).toMatchObject([{ kind: "checkpoint" }]);
+  await start(chat, "Wait");
+  expect(turns[2].message).toBe("Wait");
+  expect(statusesOf(turns[2])).toEqual(["cancelled"]);
+  expect(turns[2].answers[0].text).toContain("may have happened");
+});
+
+test("a call that is cancelled after a yes is not shown as skipped, whatever its interrupt's id", async () => {
+  const started = deferred();
+  const asking = ({ tool }) => {
+    for (const id of ["call", "refused"]) tool({ id, name: "pay" });
+    return { interrupts: [approval("other id"), approval("refused")] };
+  };
+  const hanging = () => (started.resolve(), new Promise(() => {}));
+  const chat = openChat({ agent: scripted([asking, hanging]).agent });
+  const [first, second] = await start(chat);
+  await chat.decline(second.id);
+  await chat.answer(first.id);
+  await started.promise;
+  await chat.cancel();
+  expect(itemsOf(chat, "tool").map(({ status }) => status)).toEqual(["interrupted", "skipped"]);
+});
+
+describe("a turn that saved its answers as delivered", () => {
+  const paying = async ({ text, tool, save }) => {
+    text("Paying.");
+    tool({ id: "a", name: "pay", status: "done" });
+    await save("paid", { delivered: true });
+    text("Half");
+    return down();
+  };
+
+  test("goes on unasked and without them, and keeps what it said before", async () => {
+    const { agent, turns } = scripted([{ interrupts: [approval("a")] }, paying, { text: "Whole" }]);
+    const chat = openChat({ agent });
+    expect((await approveAndRetry(chat)).lastRun.status).toBe("completed");
+    expect(turns[2]).toMatchObject({ state: "paid", message: undefined, answers: [] });
+    expect(itemsOf(chat, "message").map(({ text }) => text)).toEqual(["Go", "Paying.", "Whole"]);
+  });
+
+  test("leaves nothing over for the next run", async () => {
+    const { agent, turns } = scripted([{ interrupts: [approval("a")] }, paying, { text: "Hi" }]);
+    const chat = openChat({ agent });
+    await answer(chat, (await start(chat))[0]);
+    await chat.run("Hello");
+    expect(turns[2]).toMatchObject({ state: "paid", message: "Hello", answers: [] });
+  });
+
+  test("gets a message that is typed at a checkpoint afterwards, once", async () => {
+    const saving = ({ save }) => save("told", { delivered: true }).then(down);
+    const { agent, turns } = scripted([paying, saving, { text: "Ok" }], { pauseAfter: { toolCalls: 1 } });
+    const chat = openChat({ agent });
+    await chat.run("Go");
+    await chat.retry();
+    await chat.settled();
+    await start(chat, "Wait");
+    await chat.retry();
+    await chat.settled();
+    expect(turns.map(({ message }) => message)).toEqual(["Go", "Wait", undefined]);
+  });
+});
