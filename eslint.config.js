@@ -4,6 +4,7 @@ import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import ts from "typescript-eslint";
+import { rooms } from "./scripts/eslint-rooms.js";
 
 const core = (...paths) => paths.map((path) => `packages/core/src/${path}`);
 
@@ -19,15 +20,6 @@ const noReact = {
 const noNode = {
   regex: `^(node:|(${builtinModules.join("|")})$)|(^|/)(server|sqlite|postgres|terminal)(/|$)`,
   message: "A browser may load this file, so it cannot import Node's modules or the code that does.",
-};
-const nothingAbove = {
-  regex: "^\\.\\./(index$|[^/]+/)",
-  message: "question/ is the lowest layer: it imports only the helpers at the top of src/.",
-};
-const noIntegrations = {
-  regex: "^\\.\\./(.+/)?(adapters|channels|workflows)/",
-  allowTypeImports: true,
-  message: "The engine does not import what is built on it.",
 };
 const onlyPublic = {
   regex: "^#core/|/packages/(core|react)/|/dist/",
@@ -66,15 +58,10 @@ export default defineConfig(
   },
   { files: ["**/*.{tsx,jsx}", "packages/react/src/**/*.ts"], extends: [reactHooks.configs.flat.recommended] },
 
-  // Imports flow one way. Where two entries match a file, the later one replaces the earlier.
+  { files: core("**"), plugins: { rooms }, rules: { "rooms/order": "error", "rooms/no-cycle": "error" } },
+
+  // Where two entries match a file, the later one replaces the earlier.
   restrictImports(core("**"), noReact, noNode),
-  restrictImports(core("question/*"), noReact, noNode, nothingAbove),
-  restrictImports(
-    core("protocol/**", "client/**", "host/**", "run/**", "agent/**", "models/**"),
-    noReact,
-    noNode,
-    noIntegrations,
-  ),
   restrictImports(serverOnly, noReact),
   restrictImports(["packages/react/src/**"], noNode),
   restrictImports(["playground/**/*.{ts,tsx}"], onlyPublic),

@@ -44,7 +44,7 @@ export type {
   Usage,
   User,
 } from "./protocol/types";
-export type { RunError } from "./errors";
+export type { ErrorContext, RunError } from "./errors";
 export type { Json } from "./json";
 export type { Model, ModelMessage, ModelReply, ModelRequest, ModelTool, ModelToolCall } from "./models/types";
 export type {

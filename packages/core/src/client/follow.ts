@@ -1,6 +1,6 @@
-import { createParser } from "eventsource-parser";
 import type { Positioned, PublicEvent } from "../protocol/events";
 import type { ChatState, Item } from "../protocol/types";
+import { createFrameReader } from "./frames";
 import { httpError, type Http, type HttpError } from "./http";
 import type { View } from "./view";
 
@@ -74,16 +74,13 @@ export function follow(http: Http, path: string, view: View) {
     const cancel = () => void reader.cancel().catch(() => {});
     if (signal.aborted) return cancel();
     signal.addEventListener("abort", cancel);
-    const decoder = new TextDecoder();
-    const frames: StreamEvent[][] = [];
-    const parser = createParser({ onEvent: ({ data }) => frames.push(JSON.parse(data) as StreamEvent[]) });
+    const readFrames = createFrameReader<StreamEvent[]>();
     for (;;) {
       const chunk = await reader.read();
       if (chunk.done) return;
       onData();
-      parser.feed(decoder.decode(chunk.value, { stream: true }));
       // All the frames of a chunk at once, so that the page draws once.
-      apply(frames.splice(0).flat());
+      apply(readFrames(chunk.value).flat());
     }
   }
 

@@ -5,13 +5,12 @@ import type { LocalChat } from "../protocol/types";
 import type { OnAskUser } from "../question/types";
 import { checkAgents } from "../run/definition";
 import { DEFAULT_TIMEOUTS } from "../run/runtime";
-import { readSecretKeys } from "../run/seal";
 import { memoryStore } from "../stores/memory";
 import { driverOf, type Store } from "../stores/types";
-import { Host } from "./host";
+import { Host, type SharedOptions } from "./host";
 import { createLocalChat } from "./local-chat";
 
-export interface ChatOptions {
+export interface ChatOptions extends SharedOptions {
   agent?: Agent;
   /** The chat starts with the first, or with `agent` where both are given. */
   agents?: readonly Agent[];
@@ -28,8 +27,6 @@ export interface ChatOptions {
   groups?: string[];
   /** Reaches `RunInfo.context`. It is stored, so it must be JSON. */
   context?: unknown;
-  /** Encrypts what people type into password fields. To change it, pass a list with the newest first. */
-  secretKey?: string | readonly string[];
   limits?: Partial<ChatLimits>;
 }
 
@@ -41,7 +38,8 @@ export function createChat(options: ChatOptions = {}): LocalChat {
     agents: checkAgents("The chat", agent ? [agent, ...agents.filter((other) => other !== agent)] : agents),
     limits: withDefaults(CHAT_LIMITS, options.limits),
     timeouts: DEFAULT_TIMEOUTS,
-    secretKeys: readSecretKeys(options.secretKey),
+    secretKey: options.secretKey,
+    onError: options.onError,
   });
   return createLocalChat({
     host,

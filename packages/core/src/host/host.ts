@@ -1,22 +1,24 @@
-import { messageOf, report, type ErrorContext } from "../errors";
 import { randomId } from "../id";
 import { fromStore } from "../log/chat-log";
 import type { ChatKey } from "../protocol/types";
 import type { Runtime } from "../run/runtime";
+import { readSecretKeys } from "../run/seal";
 import { keyText } from "../stores/types";
 import { within } from "../timers";
+import { guardReporter, logUnseenError, type OnError } from "./reporter";
 import { Session } from "./session";
 
 const TICK_BATCH = 100;
 
-type Defaulted = "hostId" | "now" | "report" | "secretKeys";
-type HostOptions = Omit<Runtime, Defaulted> & Partial<Pick<Runtime, Defaulted>>;
-
-/** A failed run and a tool's throw show in the chat, so only the rest needs the console. */
-function logUnseenErrors(error: unknown, { source }: ErrorContext): void {
-  if (source === "delivery") report(messageOf(error));
-  else if (source !== "run" && source !== "tool") report(error);
+/** What `createChat` and `createAgentServer` both take. */
+export interface SharedOptions {
+  /** Encrypts what people type into password fields. To change it, pass a list with the newest first. */
+  secretKey?: string | readonly string[];
+  /** Hears once of each failed run, thrown tool or rule, failed delivery and fault of the store. */
+  onError?: OnError;
 }
+
+type HostOptions = SharedOptions & Omit<Runtime, "hostId" | "now" | "report" | "secretKeys">;
 
 /** The sessions of one process, at most one for a chat. */
 export class Host {
@@ -25,13 +27,16 @@ export class Host {
   #closing = Promise.resolve();
   readonly runtime: Runtime;
 
-  constructor(options: HostOptions) {
+  /** The chats that failed on the last tick, so that one which stays due is reported once. */
+  #failing = new Set<string>();
+
+  constructor({ secretKey, onError = logUnseenError, ...parts }: HostOptions) {
     this.runtime = {
+      ...parts,
       hostId: randomId(8),
       now: () => Date.now(),
-      report: logUnseenErrors,
-      secretKeys: [],
-      ...options,
+      report: guardReporter(onError),
+      secretKeys: readSecretKeys(secretKey),
     };
   }
 
@@ -61,6 +66,7 @@ export class Host {
   async serveDue(): Promise<Promise<void>[]> {
     const sessions = this.#sessions;
     const served = new Set<string>();
+    const failing = new Set<string>();
     const working: Promise<void>[] = [];
     // Each chat is served once a tick, so one that stays due cannot keep the others waiting.
     for (let stuck = 0; sessions === this.#sessions;) {
@@ -73,13 +79,17 @@ export class Host {
           served.add(keyText(key));
           return this.with(key, async (session) => {
             await session.sync();
-            working.push(session.rested());
-          }).catch((error: unknown) => this.runtime.report(error, { source: "store", ...key }));
+            working.push(session.untilIdle());
+          }).catch((error: unknown) => {
+            failing.add(keyText(key));
+            if (!this.#failing.has(keyText(key))) this.runtime.report(error, { source: "store", ...key });
+          });
         }),
       );
       if (due.length < limit) break;
       stuck = due.length - fresh.length;
     }
+    this.#failing = failing;
     return working;
   }
 

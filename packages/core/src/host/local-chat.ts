@@ -55,7 +55,7 @@ export function createLocalChat(options: LocalOptions): LocalChat {
       view.load(viewer.state(session.log.state));
       textAnswers.update(view.reader.getState().pending);
     };
-    const unlisten = session.listen((events) => {
+    const unlisten = session.subscribe((events) => {
       if (session.isGone) return letGo(session);
       if (!loaded) return load();
       view.apply(viewer.events(events));
@@ -114,7 +114,13 @@ export function createLocalChat(options: LocalOptions): LocalChat {
     asks.add(abort);
     try {
       const origin = { agentPath: [], unattended: options.unattended ? ("given" as const) : undefined };
-      return await askLive(open(), spec, { signal: controller.signal, timeoutMs }, origin);
+      const session = open();
+      const whileWaiting = (wait: Promise<void>) => {
+        // Opening the question may have started deliveries.
+        options.onUsed?.(session);
+        return wait;
+      };
+      return await askLive(session, spec, { signal: controller.signal, timeoutMs }, origin, whileWaiting);
     } finally {
       asks.delete(abort);
       signal?.removeEventListener("abort", abort);

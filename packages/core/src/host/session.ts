@@ -83,7 +83,7 @@ export class Session implements RunSession {
     });
   }
 
-  listen(listener: ChangeListener): () => void {
+  subscribe(listener: ChangeListener): () => void {
     this.#subscribers.add(listener);
     return () => void this.#subscribers.delete(listener);
   }
@@ -108,7 +108,7 @@ export class Session implements RunSession {
   }
 
   /** Resolves when this process is no longer at work on the chat. */
-  rested(): Promise<void> {
+  untilIdle(): Promise<void> {
     return this.until(() => !this.isAtWork);
   }
 

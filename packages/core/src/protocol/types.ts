@@ -85,7 +85,8 @@ export interface PlanItem {
 export interface NoticeItem {
   type: "notice";
   id: string;
-  code: "stopped" | "cancelled" | "unattended" | "not_delivered" | "truncated";
+  code:
+    "stopped" | "cancelled" | "unattended" | "not_delivered" | "truncated" | "empty_reply" | "below_rating";
   text: string;
 }
 

@@ -63,7 +63,7 @@ export class Execution {
       handOver: () => this.leave(),
       abandon: () => this.#abandon(),
     });
-    this.#unsubscribe = session.listen(() => this.#onLogChange());
+    this.#unsubscribe = session.subscribe(() => this.#onLogChange());
   }
 
   get isLive(): boolean {

@@ -22,7 +22,7 @@ export interface RunSession {
   /** Until the returned function is called, leases whose holder is `id` are renewed. */
   startJob(id: string, job: Job): () => void;
   /** Calls the listener after every change to the log, and when the session goes. */
-  listen(listener: ChangeListener): () => void;
+  subscribe(listener: ChangeListener): () => void;
   /** Waits until the log or the jobs make `isDone` true. Also resolves when the session goes. */
   until(isDone: () => boolean): Promise<void>;
   /** One append for a person's verb. It reads first, since "nothing to do" on an old copy would go unchecked. */

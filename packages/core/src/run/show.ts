@@ -31,7 +31,7 @@ function toItem(scope: Scope, id: string, shown: ShownItem): PlanItem | NoticeIt
     case "plan":
       return { ...shown, id, ...scope.speaker };
     case "notice":
-      return { ...shown, id } as NoticeItem;
+      return { ...shown, id };
     case "agent": {
       const speaker = scope.speakerFor(definitionOf(shown.agent));
       return { type: "agent", id, ...speaker, status: "cancelled", skipped: true, task: shown.task };

@@ -181,6 +181,6 @@ export interface ChildOptions {
 
 export type ShownItem =
   | Pick<PlanItem, "type" | "plan">
-  | { type: "notice"; code: NoticeItem["code"] | "empty_reply" | "below_rating"; text: string }
+  | Pick<NoticeItem, "type" | "code" | "text">
   /** A task that never started. */
   | { type: "agent"; agent: Agent; task: AgentItem["task"] };

@@ -1,4 +1,5 @@
 import type { Channel } from "../channels/types";
+import type { SharedOptions } from "../host/host";
 import { CHAT_LIMITS, type ChatLimits } from "../limits";
 import type { Agent } from "../protocol/agent";
 import type { User } from "../protocol/types";
@@ -38,7 +39,7 @@ export const SERVER_LIMITS: ServerLimits = {
 
 type Identity = string | User | null | undefined;
 
-export interface ServerOptions {
+export interface ServerOptions extends SharedOptions {
   /** Where the routes are mounted, such as `/api/agent`. */
   basePath: string;
   /** A chat starts with the first. */

@@ -7,6 +7,7 @@ const STATUS: Record<string, number> = {
   body_already_parsed: 401,
   forbidden_origin: 403,
   not_found: 404,
+  secret_pending: 409,
   too_large: 413,
   unknown_agent: 422,
   too_many_queued: 429,

@@ -1,6 +1,6 @@
-import { report } from "../errors";
 import { Host } from "../host/host";
 import { createLocalChat } from "../host/local-chat";
+import { logError } from "../host/reporter";
 import type { Session } from "../host/session";
 import { withDefaults } from "../limits";
 import type { LocalChat } from "../protocol/types";
@@ -28,7 +28,7 @@ export interface AgentServer {
   OPTIONS: Handler;
   /** A user's chat, for code on the server. Close it when done. */
   chat(options: { userId: string; chatId: string; groups?: string[]; context?: unknown }): LocalChat;
-  /** Serves deadlines, lapsed leases and deliveries that are due. Resolves when the work that it started rests. */
+  /** Serves deadlines, lapsed leases and deliveries that are due. Resolves when each run that it resumed has ended or waits for a person. */
   tick(): Promise<void>;
   /** Lets running tools finish, hands every run over and ends the streams. Later requests get 503. */
   close(): Promise<void>;
@@ -44,6 +44,8 @@ export function createAgentServer(options: ServerOptions): AgentServer {
     agents: checkAgents("The server", options.agents),
     channels: [...(options.channels ?? [])],
     timeouts: timeoutsFromEnvironment(),
+    secretKey: options.secretKey,
+    onError: options.onError ?? logError,
   });
   const service = new Service(host, options.waitUntil);
   const routes = createRoutes(service, options, limits);
@@ -52,7 +54,7 @@ export function createAgentServer(options: ServerOptions): AgentServer {
 
   const onUsed = (session: Session) => {
     try {
-      if (session.isAtWork) options.waitUntil?.(session.rested());
+      if (session.isAtWork) options.waitUntil?.(session.untilIdle());
     } catch {
       // Next's `after` throws outside a request, where there is no response to outlive.
     }
@@ -101,7 +103,7 @@ function keepTicking(host: Host, tickMs: number | null): () => void {
       failing = false;
     } catch (error) {
       // Once for an outage, not once a second.
-      if (!failing) report(error);
+      if (!failing) host.runtime.report(error, { source: "store" });
       failing = true;
     }
     serving = false;

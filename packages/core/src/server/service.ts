@@ -44,7 +44,7 @@ export class Service {
   /** Any read may take up a run whose deadline fell due, so every use keeps the process alive for it. */
   async withChat<T>(key: ChatKey, task: (session: Session) => Promise<T>): Promise<T> {
     this.checkOpen();
-    return this.host.with(key, (session) => task(session).finally(() => this.waitUntil(session.rested())));
+    return this.host.with(key, (session) => task(session).finally(() => this.waitUntil(session.untilIdle())));
   }
 
   /**
@@ -63,7 +63,7 @@ export class Service {
         } finally {
           release();
         }
-        await session.rested();
+        await session.untilIdle();
       }),
     );
     return finish;

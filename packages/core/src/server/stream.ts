@@ -111,7 +111,7 @@ export function liveEvents(
     }
   }
 
-  const stopListening = session.listen(onChange);
+  const stopListening = session.subscribe(onChange);
   const heartbeat = setInterval(() => {
     if (!isFull()) send(": heartbeat\n\n");
   }, HEARTBEAT_MS);

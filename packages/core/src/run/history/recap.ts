@@ -1,7 +1,7 @@
 import type { QuestionRecord, Run } from "../../log/ledger";
 import { isUnder } from "../../log/paths";
+import { kindTextOf } from "../../question/text/kinds";
 import { outcomeText } from "../../question/text/outcome";
-import { questionText } from "../../question/text/prompt";
 import type { ClosedQuestion, QuestionKind } from "../../question/types";
 import { answerText, section, sections } from "./sentences";
 
@@ -10,7 +10,8 @@ import { answerText, section, sections } from "./sentences";
 type Exchange = (question: ClosedQuestion, answer: string) => string;
 
 const plainExchange: Exchange = (question, answer) => `${question.text}\n${answer}`;
-const gateExchange: Exchange = (question) => `${questionText(question)}\n${verdictText(question)}`;
+const gateExchange: Exchange = (question) =>
+  `${sections(...kindTextOf(question).paragraphs(question))}\n${verdictText(question)}`;
 
 /** What a closed question adds to the history. Empty when it says nothing that a later agent needs. */
 const EXCHANGES: Record<QuestionKind, Exchange> = {
