@@ -1,14 +1,28 @@
-import { resolve } from "node:path";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 import base from "../vitest.config.js";
+import { SHARED_PACKAGES } from "./shared-packages.js";
 
-// askback's own import of "ai" would find the root's version 6. Here it gets version 7, as in an app that has that.
-const ai7 = { find: /^ai$/, replacement: resolve(import.meta.dirname, "node_modules/ai/dist/index.js") };
+const oneCopy = {
+  name: "one-copy",
+  enforce: "pre",
+  resolveId(name, _importer, options) {
+    if (!SHARED_PACKAGES.test(name)) return undefined;
+    return this.resolve(name, join(import.meta.dirname, "package.json"), options);
+  },
+};
 
 export default defineConfig({
-  resolve: { alias: [...base.resolve.alias, ai7] },
+  plugins: [oneCopy],
+  resolve: { alias: base.resolve.alias },
   test: {
     setupFiles: ["test/support/setup.ts"],
+    env: {
+      DO_NOT_TRACK: "1",
+      OPENAI_AGENTS_DISABLE_TRACING: "1",
+      LANGSMITH_TRACING: "false",
+      COPILOTKIT_TELEMETRY_DISABLED: "true",
+    },
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 60_000 } },
