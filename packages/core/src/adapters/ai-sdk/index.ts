@@ -1,2 +1,3 @@
 export { aiSdkModel, type AiSdkModelSettings } from "./model";
 export { aiSdkTools, type AiSdkToolsOptions } from "./tools";
+export { askUserTool } from "./ask-user-tool";
