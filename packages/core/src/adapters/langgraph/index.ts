@@ -1,0 +1,4 @@
+export { langGraphAgent } from "./agent";
+export { askUserTool } from "./ask-user";
+
+export type { LangGraphAgentOptions } from "./agent";
