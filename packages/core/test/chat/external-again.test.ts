@@ -1,5 +1,6 @@
-import { describe, expect, test } from "vitest";
-import { answer, deferred, itemsOf, openChat, start } from "../support/chats";
+import { createChat, memoryStore } from "askback";
+import { describe, expect, test, vi } from "vitest";
+import { answer, deferred, fakeClock, itemsOf, mortal, openChat, start } from "../support/chats";
 import { approval, down, scripted, statusesOf } from "../support/external";
 
 /** Approves the first interrupt. The scripted turn after it fails, and is retried. */
@@ -97,4 +98,22 @@ describe("a turn that saved its answers as delivered", () => {
     await chat.settled();
     expect(turns.map(({ message }) => message)).toEqual(["Go", "Wait", undefined]);
   });
+});
+
+test("a `once` that is not to run again throws with what the person typed", async () => {
+  fakeClock();
+  const store = memoryStore();
+  const doomed = mortal(store);
+  const pay = vi.fn(doomed.die);
+  const paying = async ({ once }) => ({ text: await once("a", pay).catch(({ message }) => message) });
+  const { agent } = scripted([{ interrupts: [approval("a")] }, paying, paying], { repeatable: true });
+  const first = createChat({ id: "chat", agent, store: doomed.store });
+  await first.answer((await start(first))[0].id);
+  const chat = openChat({ agent, store });
+  const settled = chat.settled();
+  await vi.advanceTimersByTimeAsync(30_000);
+  await settled;
+  await start(chat, "Check first");
+  expect(chat.getState().lastRun.text).toMatch(/may have happened.*Check first/);
+  expect(pay).toHaveBeenCalledOnce();
 });

@@ -5,7 +5,7 @@ import { INTERRUPTED, type ExternalOutcome } from "../../log/shapes";
 import type { Usage } from "../../protocol/types";
 import type { ClosedQuestion } from "../../question/types";
 import type { Approvers, Effect, EffectContext, EffectResult } from "../../run/effect";
-import { MAY_HAVE_HAPPENED } from "../../run/history/sentences";
+import { MAY_HAVE_HAPPENED, refusalText } from "../../run/history/sentences";
 import type { Steps } from "../../run/steps";
 import { toStorable, toToolOutput } from "../output/result";
 import { isYes } from "./answers";
@@ -138,7 +138,10 @@ async function runOnce<T>(
     approvers: approversOf(own.length ? own : yesesIn(given)),
     execute: async () => ({ value: toToolOutput(await fn()) }),
   });
-  if ("refusal" in end) throw new AskbackError(INTERRUPTED, `${MAY_HAVE_HAPPENED} It was not run again.`);
+  if ("refusal" in end) {
+    const message = `${MAY_HAVE_HAPPENED} It was not run again. ${refusalText(end.refusal)}`;
+    throw new AskbackError(INTERRUPTED, message);
+  }
   if ("error" in end) throw new AskbackError(end.error.code, end.error.message);
   return structuredClone(end.value) as T;
 }
