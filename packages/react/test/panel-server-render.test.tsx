@@ -7,6 +7,7 @@ import {
   useAgent,
   useAskUser,
   useAttention,
+  useChats,
   useInbox,
 } from "askback/react";
 import { renderToString } from "react-dom/server";
@@ -16,6 +17,7 @@ test("every hook renders on a server, with no request and no browser", () => {
   const fetch = vi.fn();
   function Page() {
     const chat = useAgent({ api: "/api", chatId: "a", fetch });
+    useChats({ api: "/api", fetch });
     useAttention(chat.pending, { notification: true });
     return (
       <>

@@ -4,7 +4,7 @@ import { panelLabels } from "../../labels/panel";
 import { useLabels, useLocale } from "../../lib/settings";
 import { GrantNote } from "./GrantNote";
 import { Mark, StatusBadge } from "./Step";
-import { CallSummary, titleOf, ToolCall } from "./ToolCall";
+import { CallSummary, ToolCall } from "./ToolCall";
 import type { RowView } from "./types";
 
 /** What `renderTool` gave, by the view's revision, so that a long run's next call draws only itself. */
@@ -62,7 +62,7 @@ function Run({ items }: { items: ToolItem[] }) {
   const problems = PROBLEMS.filter(countOf);
   const running = items.filter(({ status }) => status === "running");
   const current = running.findLast(({ waiting }) => !waiting) ?? running[0];
-  const titles = [...new Set(items.map(titleOf))].join(" · ");
+  const titles = [...new Set(items.map(({ title, name }) => title ?? name))].join(" · ");
   return (
     <details data-askback="panel-tools" data-status={current?.status ?? problems[0] ?? "done"}>
       <summary data-askback="panel-step">

@@ -37,7 +37,7 @@ export function GrantNote({ grant, title, onRevoke }: GrantNoteProps) {
       </span>
       {outcome === "revoked" && <span>{labels.grantRevoked}</span>}
       {outcome !== "revoked" && onRevoke && (
-        <SmallButton onClick={(event) => revoke(event.currentTarget.parentElement)}>
+        <SmallButton data-variant="quiet" onClick={(event) => revoke(event.currentTarget.parentElement)}>
           {labels.revokeCall}
         </SmallButton>
       )}

@@ -11,7 +11,7 @@ import { Mark, StatusBadge, Step } from "./Step";
 const MAX_LAID_OUT = 5000;
 
 /** Inside a workflow, the agent that calls comes first. */
-export const titleOf = (item: ToolItem) =>
+const titleOf = (item: ToolItem) =>
   [...titlesOf(item).slice(1).slice(-1), item.title ?? item.name].join(" › ");
 
 function Part({ label, value }: { label: string; value: Json | undefined }) {
