@@ -1,17 +1,18 @@
 import type { Question } from "askback";
 import { AgentPanel, Modal, useAgent, useAttention } from "askback/react";
-import { useState } from "react";
+import { useState, type MouseEvent } from "react";
 import { API } from "../api";
 import { scenarioNames, type ScenarioName } from "../scenarios/catalog";
 import { Icon } from "./Icon";
+import { InvoiceTable } from "./InvoiceTable";
 import { Options } from "./Options";
 import { useAddress } from "./use-address";
 
-const FEATURED: ScenarioName[] = ["web-project", "refund", "runaway-import", "blog-app"];
+const FEATURED: ScenarioName[] = ["web-project", "invoices", "refund", "blog-app"];
 
 interface ConversationProps {
   modelName: string | undefined;
-  onStart: (name: ScenarioName) => void;
+  onStart: (name: ScenarioName, click: MouseEvent) => void;
 }
 
 export function Conversation({ modelName, onStart }: ConversationProps) {
@@ -35,7 +36,7 @@ export function Conversation({ modelName, onStart }: ConversationProps) {
       <p>{text.welcomeHint}</p>
       <div>
         {FEATURED.map((name) => (
-          <button key={name} onClick={() => onStart(name)}>
+          <button key={name} onClick={(click) => onStart(name, click)}>
             <Icon name={name} />
             <strong>{text.scenarios[name][0]}</strong>
             <span className="hint">{text.scenarios[name][1]}</span>
@@ -58,6 +59,9 @@ export function Conversation({ modelName, onStart }: ConversationProps) {
         className="panel"
         chat={chat}
         empty={welcome}
+        renderTool={(item) =>
+          item.name === "list_invoices" && item.status === "done" ? <InvoiceTable item={item} /> : undefined
+        }
         onOpenQuestion={view === "modal" ? openQuestion : undefined}
       />
       {view === "modal" && (

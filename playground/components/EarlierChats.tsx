@@ -1,95 +1,132 @@
 import type { ChatSummary } from "askback";
-import { useAgent } from "askback/react";
-import { useEffect, useState, type MouseEvent } from "react";
+import { useAgent, type UseChatsResult } from "askback/react";
+import { useEffect, useRef, useState, type MouseEvent } from "react";
+import { flushSync } from "react-dom";
 import { API, newChatId } from "../api";
 import { Icon } from "./Icon";
 import { useAddress } from "./use-address";
 
-interface ChatPage {
-  chats: ChatSummary[];
-  next?: string;
+interface EarlierChatsProps {
+  list: UseChatsResult;
+  onOpen: (chatId: string) => void;
 }
 
-async function request(path: string, init: RequestInit) {
-  const response = await fetch(API + path, init);
-  if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
-  return response;
-}
-
-async function loadChats(pages: number, signal: AbortSignal, cursor?: string): Promise<ChatPage> {
-  const query = new URLSearchParams({ limit: "10", ...(cursor && { cursor }) });
-  const page = (await (await request(`/chats?${query}`, { signal })).json()) as ChatPage;
-  if (pages === 1 || !page.next) return page;
-  const rest = await loadChats(pages - 1, signal, page.next);
-  return { ...rest, chats: [...page.chats, ...rest.chats] };
-}
-
-export function EarlierChats({ onOpen }: { onOpen: (chatId: string) => void }) {
-  const { chatId, text, hrefWith } = useAddress();
+export function EarlierChats({ list, onOpen }: EarlierChatsProps) {
+  const { chatId, text } = useAddress();
   const { status, lastRun } = useAgent({ api: API, chatId });
-  const [list, setList] = useState<ChatPage>();
-  const [pages, setPages] = useState(1);
-  const [deletions, setDeletions] = useState(0);
-  const [failed, setFailed] = useState(false);
+  const { refresh } = list;
 
+  // The list polls for the other chats. The open one need not wait for that.
   useEffect(() => {
-    if (status === "loading") return;
-    const controller = new AbortController();
-    loadChats(pages, controller.signal).then(
-      (loaded) => {
-        setList(loaded);
-        setFailed(false);
-      },
-      () => controller.signal.aborted || setFailed(true),
-    );
-    return () => controller.abort();
-  }, [chatId, status, lastRun?.id, pages, deletions]);
+    if (status !== "loading") void refresh();
+  }, [chatId, status, lastRun?.id, refresh]);
 
-  function follow(event: MouseEvent, id: string) {
+  return (
+    <section>
+      <h2>{text.earlierChats}</h2>
+      {list.error && <p className="fault">{text.requestFailed}</p>}
+      {!list.loading && !list.error && list.chats.length === 0 && <p className="hint">{text.noChats}</p>}
+      <ul>
+        {list.chats.map((chat) => (
+          <li key={chat.id} className="earlier">
+            <ChatRow chat={chat} list={list} onOpen={onOpen} />
+          </li>
+        ))}
+      </ul>
+      {list.hasMore && (
+        <button className="row hint" onClick={list.loadMore}>
+          {text.moreChats}
+        </button>
+      )}
+    </section>
+  );
+}
+
+function ChatRow({ chat, list, onOpen }: EarlierChatsProps & { chat: ChatSummary }) {
+  const { chatId, locale, text, hrefWith } = useAddress();
+  const [mode, setMode] = useState<"renaming" | "deleting">();
+  const link = useRef<HTMLAnchorElement>(null);
+  const { id, title, status, updatedAt } = chat;
+
+  function backToLink() {
+    flushSync(() => setMode(undefined));
+    link.current?.focus();
+  }
+
+  function follow(event: MouseEvent) {
     // With one of these keys, the browser opens the link in another tab or window.
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
     onOpen(id);
   }
 
-  async function erase(id: string) {
-    try {
-      await request(`/chat/${encodeURIComponent(id)}`, { method: "DELETE" });
-      setDeletions((count) => count + 1);
-      if (id === chatId) onOpen(newChatId());
-    } catch {
-      setFailed(true);
-    }
+  // `list.error` shows a failure of either.
+  const rename = (typed: string) => list.rename(id, typed).then(backToLink, () => {});
+  const remove = () =>
+    list.remove(id).then(
+      () => id === chatId && onOpen(newChatId()),
+      () => {},
+    );
+
+  if (mode === "renaming") {
+    return (
+      <input
+        className="row"
+        aria-label={text.chatTitle}
+        defaultValue={title}
+        autoFocus
+        onFocus={(event) => event.target.select()}
+        onKeyDown={({ key, currentTarget, nativeEvent }) => {
+          if (nativeEvent.isComposing) return;
+          if (key === "Enter") void rename(currentTarget.value);
+          if (key === "Escape") backToLink();
+        }}
+      />
+    );
+  }
+
+  if (mode === "deleting") {
+    // Keep is where the cross was, so that a double tap erases nothing.
+    return (
+      <>
+        <button key="delete" className="row danger" onClick={remove}>
+          {text.deleteForGood}
+        </button>
+        <button key="keep" className="row" autoFocus onClick={backToLink}>
+          {text.keepChat}
+        </button>
+      </>
+    );
   }
 
   return (
-    <section>
-      <h2>{text.earlierChats}</h2>
-      {failed && <p className="fault">{text.requestFailed}</p>}
-      {list?.chats.length === 0 && <p className="hint">{text.noChats}</p>}
-      <ul>
-        {list?.chats.map(({ id, title, status }) => (
-          <li key={id} className="earlier">
-            <a
-              className="row"
-              href={hrefWith({ chat: id })}
-              aria-current={id === chatId && "page"}
-              onClick={(event) => follow(event, id)}
-            >
-              <span className="dot" data-status={status} role="img" aria-label={text.statuses[status]} />
-              <bdi>{title || text.newChat}</bdi>
-            </a>
-            <button className="row" aria-label={text.deleteChat(title)} onClick={() => erase(id)}>
-              <Icon name="cross" />
-            </button>
-          </li>
-        ))}
-      </ul>
-      {list?.next && (
-        <button className="row hint" onClick={() => setPages(pages + 1)}>
-          {text.moreChats}
-        </button>
-      )}
-    </section>
+    <>
+      <a
+        ref={link}
+        className="row"
+        href={hrefWith({ chat: id })}
+        aria-current={id === chatId && "page"}
+        onClick={follow}
+      >
+        <span className="dot" data-status={status} role="img" aria-label={text.statuses[status]} />
+        <bdi>{title || text.newChat}</bdi>
+        <time className="hint" dateTime={new Date(updatedAt).toISOString()}>
+          {shortTime(updatedAt, locale)}
+        </time>
+      </a>
+      <button className="row" aria-label={text.renameChat(title)} onClick={() => setMode("renaming")}>
+        <Icon name="pencil" />
+      </button>
+      <button className="row" aria-label={text.deleteChat(title)} onClick={() => setMode("deleting")}>
+        <Icon name="cross" />
+      </button>
+    </>
   );
+}
+
+/** The time of day for today, and otherwise the date. */
+function shortTime(time: number, locale: string) {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(locale, isToday ? { timeStyle: "short" } : { month: "short", day: "numeric" });
 }

@@ -1,7 +1,7 @@
 "use client";
 import { connectChat } from "askback";
-import { AskbackProvider } from "askback/react";
-import { useEffect, useRef, useState } from "react";
+import { AskbackProvider, useChats } from "askback/react";
+import { useEffect, useRef, useState, type MouseEvent } from "react";
 import { API, newChatId } from "../api";
 import { languages } from "../i18n";
 import { catalog, type ScenarioName } from "../scenarios/catalog";
@@ -15,6 +15,8 @@ export function Playground({ modelName }: { modelName: string | undefined }) {
   const { locale, text, go } = useAddress();
   const { labels, dir } = languages[locale];
   const [failed, setFailed] = useState(false);
+  const list = useChats({ api: API, pageSize: 10, pollMs: 3000 });
+  const isStarting = useRef(false);
   const main = useRef<HTMLElement>(null);
 
   // A layout cannot read the address, and the modal is drawn outside this tree.
@@ -32,7 +34,20 @@ export function Playground({ modelName }: { modelName: string | undefined }) {
     focusChat();
   }
 
-  async function start(name: ScenarioName) {
+  /** Each run of a scenario starts with the same message, so its chat is named and numbered instead. */
+  function freeTitle(name: ScenarioName) {
+    const [title] = text.scenarios[name];
+    const taken = new Set(list.chats.map((chat) => chat.title));
+    if (!taken.has(title)) return title;
+    let number = 2;
+    while (taken.has(`${title} ${number}`)) number++;
+    return `${title} ${number}`;
+  }
+
+  async function start(name: ScenarioName, click: MouseEvent) {
+    // The second half of a double click may come before or after the first chat has started.
+    if (isStarting.current || click.detail > 1) return;
+    isStarting.current = true;
     setFailed(false);
     // Now, and not once the server has replied: by then the person may be typing.
     focusChat();
@@ -42,9 +57,12 @@ export function Playground({ modelName }: { modelName: string | undefined }) {
       await chat.switchAgent(name);
       await chat.send(catalog[name].prompt);
       go({ chat: chatId });
+      // The list shows a failure, and the chat works without a title.
+      void list.rename(chatId, freeTitle(name));
     } catch {
       setFailed(true);
     } finally {
+      isStarting.current = false;
       await chat.close();
     }
   }
@@ -52,7 +70,7 @@ export function Playground({ modelName }: { modelName: string | undefined }) {
   return (
     <AskbackProvider labels={labels} locale={locale} dir={dir}>
       <div className="page" lang={locale} dir={dir}>
-        <Sidebar onOpen={open} onStart={start} onSkip={focusChat} />
+        <Sidebar list={list} onOpen={open} onStart={start} onSkip={focusChat} />
         <main ref={main} tabIndex={-1}>
           {failed && (
             <p className="fault" role="alert">

@@ -1,5 +1,5 @@
-import { useAgent } from "askback/react";
-import { useState } from "react";
+import { useAgent, type UseChatsResult } from "askback/react";
+import { useState, type MouseEvent } from "react";
 import { API, newChatId } from "../api";
 import { catalog, scenarioNames, type ScenarioName } from "../scenarios/catalog";
 import { EarlierChats } from "./EarlierChats";
@@ -7,12 +7,13 @@ import { Icon } from "./Icon";
 import { useAddress } from "./use-address";
 
 interface SidebarProps {
+  list: UseChatsResult;
   onOpen: (chatId: string) => void;
-  onStart: (name: ScenarioName) => void;
+  onStart: (name: ScenarioName, click: MouseEvent) => void;
   onSkip: () => void;
 }
 
-export function Sidebar({ onOpen, onStart, onSkip }: SidebarProps) {
+export function Sidebar({ list, onOpen, onStart, onSkip }: SidebarProps) {
   const { chatId, text } = useAddress();
   const { agent } = useAgent({ api: API, chatId });
   /** Only a narrow screen folds the menu away. */
@@ -22,9 +23,9 @@ export function Sidebar({ onOpen, onStart, onSkip }: SidebarProps) {
     setExpanded(false);
     onOpen(id);
   }
-  function start(name: ScenarioName) {
+  function start(name: ScenarioName, click: MouseEvent) {
     setExpanded(false);
-    onStart(name);
+    onStart(name, click);
   }
 
   return (
@@ -63,7 +64,7 @@ export function Sidebar({ onOpen, onStart, onSkip }: SidebarProps) {
                       className="row"
                       title={text.scenarios[name][1]}
                       aria-current={name === agent}
-                      onClick={() => start(name)}
+                      onClick={(click) => start(name, click)}
                     >
                       <Icon name={name} />
                       {text.scenarios[name][0]}
@@ -73,7 +74,7 @@ export function Sidebar({ onOpen, onStart, onSkip }: SidebarProps) {
             </ul>
           </section>
         ))}
-        <EarlierChats onOpen={open} />
+        <EarlierChats list={list} onOpen={open} />
       </nav>
     </header>
   );

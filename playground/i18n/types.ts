@@ -15,6 +15,11 @@ export interface PageText {
   noChats: string;
   moreChats: string;
   deleteChat: (title: string) => string;
+  renameChat: (title: string) => string;
+  chatTitle: string;
+  deleteForGood: string;
+  keepChat: string;
+  invoiceColumns: [number: string, customer: string, daysLate: string, amount: string];
   requestFailed: string;
   welcome: string;
   welcomeHint: string;

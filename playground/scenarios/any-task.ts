@@ -1,4 +1,5 @@
-import { ask, scriptOf, shown, type Play } from "./script";
+import { choose } from "./choose";
+import { scriptOf, shown, type Play } from "./script";
 
 const APPROACHES = new Map([
   ["A quick first version", ["Do the smallest useful part", "Show it to you", "Improve what you point at"]],
@@ -14,18 +15,14 @@ const APPROACHES = new Map([
 
 /** For a message that no script expects. It cannot do the task, and says so. */
 const anyTask: Play = function* (task) {
-  const approach = yield* ask(
+  const approach = yield* choose(
     `You wrote “${shown(task)}”. I would rather ask than guess how you want it done.`,
     {
       question: "What would help you most?",
       choices: [...APPROACHES.keys()],
     },
   );
-  const steps = APPROACHES.get(approach ?? "A quick first version") ?? [
-    "Start from what you just told me",
-    "Make a first version",
-    "Ask again where I am unsure",
-  ];
+  const steps = APPROACHES.get(approach ?? "A quick first version") ?? [];
   return [
     approach ? `You asked for **${shown(approach)}**. My plan:` : "With no answer, I would start small:",
     steps.map((step, index) => `${index + 1}. ${step}`).join("\n"),

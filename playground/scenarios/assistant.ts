@@ -8,6 +8,7 @@ import { projectPart, projectTools } from "./web-project";
 export const assistant: Scenario = (modelFor) =>
   defineAgent({
     name: "assistant",
+    title: "Assistant",
     instructions:
       "Help with any task. Before you start, use ask_user, with choices, for the decision that matters most.",
     model: modelFor(byTopic(pizzaPart, projectPart)),

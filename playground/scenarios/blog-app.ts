@@ -1,15 +1,24 @@
-import { defineAgent, orchestrator, type Plan } from "askback";
+import { defineAgent, orchestrator, tool, type Plan } from "askback";
+import * as z from "zod";
 import { answerTo, partsTitled } from "./briefing";
-import { askAll, scriptOf, shown, type Play } from "./script";
+import { namedIn } from "./choose";
+import { askAll, call, scriptOf, shown, type Play } from "./script";
 import type { Scenario, Script } from "./types";
 
-const DATABASE = { question: "Which database?", choices: ["Postgres", "SQLite"] };
-const FRONTEND = { question: "Which frontend?", choices: ["Next.js", "Astro"] };
-const SIGN_IN = { question: "How do authors sign in?", choices: ["Email link", "GitHub"] };
+const DATABASE = { header: "Database", question: "Which database?", choices: ["Postgres", "SQLite"] };
+const FRONTEND = { header: "Frontend", question: "Which frontend?", choices: ["Next.js", "Astro"] };
+const SIGN_IN = { header: "Sign-in", question: "How do authors sign in?", choices: ["Email link", "GitHub"] };
 
 function stackOf(brief: string) {
-  const pick = ({ question, choices }: typeof DATABASE) => answerTo(brief, question) ?? choices[0] ?? "";
-  return { database: pick(DATABASE), frontend: pick(FRONTEND), signIn: pick(SIGN_IN) };
+  const pick = ({ question, choices }: typeof DATABASE) =>
+    namedIn(answerTo(brief, question) ?? "", choices)[0];
+  const [database, frontend, signIn] = [DATABASE, FRONTEND, SIGN_IN].map(pick);
+  return {
+    database: database ?? "Postgres",
+    frontend: frontend ?? "Next.js",
+    signIn: signIn ?? "Email link",
+    isGuessed: !database || !frontend || !signIn,
+  };
 }
 
 const changesIn = (brief: string) => partsTitled(brief, "Changes that the user asked for");
@@ -20,7 +29,8 @@ const clarify: Play = function* () {
 };
 
 function planFor(brief: string): Plan {
-  const { database, frontend, signIn } = stackOf(brief);
+  const { database, frontend, signIn, isGuessed } = stackOf(brief);
+  const guess = isGuessed ? " Where a reply named none of my choices, I took the first." : "";
   const task = (id: string, agent: string, description: string, ...dependsOn: string[]) => ({
     id,
     agent,
@@ -28,7 +38,7 @@ function planFor(brief: string): Plan {
     dependsOn,
   });
   return {
-    summary: `A blog on ${shown(frontend)} and ${shown(database)}.`,
+    summary: `A blog on ${frontend} and ${database}.${guess}`,
     phases: [
       {
         title: "Foundations",
@@ -58,33 +68,51 @@ const lead: Script = (request) => {
   if (offers("submit_plan")) return { toolCalls: [{ name: "submit_plan", input: planFor(brief) }] };
   if (offers("ask_user")) return scriptOf(clarify)(request);
   const { database, frontend, signIn } = stackOf(brief);
-  const extras = changesIn(brief).map((change) => ` Your change is in: “${shown(change)}”.`);
+  const extras = changesIn(brief).map(
+    (change) => ` I made a task of your change, “${shown(change)}”, but a script cannot follow it.`,
+  );
   return {
-    text: `Your blog runs on **${shown(frontend)}** and **${shown(database)}**, with sign-in by ${shown(signIn)}.${extras.join("")} This is a demonstration, so no files were written.`,
+    text: `Your blog would run on **${shown(frontend)}** and **${shown(database)}**, with sign-in by ${shown(signIn)}.${extras.join("")} This is a demonstration, so no files were written.`,
   };
 };
 
-const worker: Script = ({ messages }) => {
-  const brief = messages[0]?.text ?? "";
+/** It takes a while, so that there is time to pause the plan. */
+const build = tool({
+  title: "Build",
+  description: "Builds and tests your part. This is a demonstration: it only waits.",
+  input: z.object({}),
+  async execute(_input, { progress }) {
+    for (const stage of ["Writing files", "Checking types", "Running tests"]) {
+      progress(stage);
+      await new Promise((resolve) => setTimeout(resolve, 700));
+    }
+    return "Built.";
+  },
+});
+
+const worker: Play = function* (brief) {
   const note = partsTitled(brief, "The user's note").at(-1);
   const task = partsTitled(brief, "Your task").at(-1) ?? "";
-  return {
-    text: `I have finished my task: ${shown(task)}.${note ? ` I kept to your note, “${shown(note)}”.` : ""}`,
-  };
+  yield* call("", "build", {});
+  const noted = note ? ` A script cannot act on your note, “${shown(note)}”.` : "";
+  return `I have played through my task: ${shown(task)}.${noted}`;
 };
 
 export const blogApp: Scenario = (modelFor) =>
   orchestrator({
     name: "blog-app",
+    title: "Blog builder",
     model: modelFor(lead),
     clarificationPrompt: "Find out the database, the frontend and how authors sign in.",
     agents: Object.entries({ backend: "Tables, APIs and sign-in", frontend: "Pages and styles" }).map(
       ([name, description]) =>
         defineAgent({
           name,
+          title: name === "backend" ? "Backend" : "Frontend",
           description,
-          instructions: "Say in two sentences how you would do your task.",
-          model: modelFor(worker),
+          instructions: "Call build once. Then say in two sentences how you would do your task.",
+          tools: { build },
+          model: modelFor(scriptOf(worker)),
         }),
     ),
   });

@@ -1,7 +1,11 @@
 import { assistant } from "./assistant";
 import { blogApp } from "./blog-app";
 import type { ScenarioName } from "./catalog";
+import { deleteCustomer } from "./delete-customer";
 import { helpDesk } from "./help-desk";
+import { invoices } from "./invoices";
+import { linkCheck } from "./link-check";
+import { payments } from "./payments";
 import { pizza } from "./pizza";
 import { planReview } from "./plan-review";
 import { refund } from "./refund";
@@ -23,6 +27,10 @@ export const scenarios: Record<ScenarioName, Scenario> = {
   "runaway-import": runawayImport,
   "sign-up": signUp,
   refund,
+  invoices,
+  "delete-customer": deleteCustomer,
+  payments,
+  "link-check": linkCheck,
   "blog-app": blogApp,
   research,
   "plan-review": planReview,

@@ -18,24 +18,27 @@ const planner: Script = ({ messages }) => {
 const executor: Script = ({ messages }) => {
   const plan = messages[0]?.text ?? "";
   const [note] = partsTitled(plan, "The user's note");
-  const kept = note ? `, and kept to your note, “${shown(note)}”` : "";
+  const noted = note ? ` I am a script, and cannot act on your note, “${shown(note)}”.` : "";
   return {
-    text: `I went through all ${plan.match(/^\d+\. /gm)?.length} steps${kept}. This is a demonstration, so no data moved.`,
+    text: `You approved all ${plan.match(/^\d+\. /gm)?.length} steps.${noted} This is a demonstration, so no data moved.`,
   };
 };
 
 export const planReview: Scenario = (modelFor) =>
   chain({
     name: "plan-review",
+    title: "Migration",
     reviewBefore: ["executor"],
     sequence: [
       defineAgent({
         name: "planner",
+        title: "Planner",
         instructions: "Write a short numbered plan.",
         model: modelFor(planner),
       }),
       defineAgent({
         name: "executor",
+        title: "Executor",
         instructions: "Say briefly how you would carry out this plan.",
         model: modelFor(executor),
       }),

@@ -1,7 +1,8 @@
 import { defineAgent, tool } from "askback";
 import * as z from "zod";
 import { byTopic } from "./any-task";
-import { ask, call, feedbackIn, jsonIn, shown, type Play } from "./script";
+import { choose } from "./choose";
+import { call, feedbackIn, jsonIn, shown, type Play } from "./script";
 import type { Scenario } from "./types";
 
 const MANAGER_ABOVE = 100;
@@ -17,12 +18,14 @@ const refundInput = z.object({
 
 const tools = {
   look_up_order: tool({
+    title: "Look up the order",
     description: "Lists what the customer bought last.",
     input: z.object({}),
     readOnly: true,
     execute: () => ITEMS,
   }),
   issue_refund: tool({
+    title: "Issue a refund",
     description: "Refunds an item. This is a demonstration: no money moves.",
     input: refundInput,
     needsApproval: ({ amount }) =>
@@ -35,7 +38,7 @@ const tools = {
 
 const play: Play = function* () {
   yield* call("Sorry to hear that. Let me find your order.", "look_up_order", {});
-  const answer = yield* ask("", {
+  const answer = yield* choose("", {
     question: "Which item should I refund?",
     choices: ITEMS.map(({ item, amount }) => ({
       label: item,
@@ -43,14 +46,15 @@ const play: Play = function* () {
     })),
     allowFreeform: false,
   });
-  const wanted = ITEMS.find(({ item }) => answer?.toLowerCase().includes(item.toLowerCase()));
-  if (!wanted) return "I cannot tell which item you mean, so I have refunded nothing.";
+  const wanted = ITEMS.find(({ item }) => item === answer);
+  if (!wanted) return "No item was picked, so I have refunded nothing.";
 
   const lead =
     wanted.amount > MANAGER_ABOVE ? "That needs a manager. It now waits in the manager's inbox." : "";
   const result = yield* call(lead, "issue_refund", wanted);
   const paid = refundInput.safeParse(jsonIn(result)).data;
-  if (paid) return `I have refunded **$${paid.amount}** for the ${shown(paid.item.toLowerCase())}.`;
+  if (paid)
+    return `I have refunded **$${paid.amount}** for the ${shown(paid.item.toLowerCase())}. This is a demonstration, so no money moved.`;
   const feedback = feedbackIn(result);
   return `The refund was not approved.${feedback ? ` The reason given: “${shown(feedback)}”.` : ""}`;
 };
@@ -58,6 +62,7 @@ const play: Play = function* () {
 export const refund: Scenario = (modelFor) =>
   defineAgent({
     name: "refund",
+    title: "Support",
     instructions: "Handle refunds. Look up the order, ask which item with choices, then issue the refund.",
     model: modelFor(byTopic([/refund/i, play])),
     tools,

@@ -1,6 +1,6 @@
 import { chain, defineAgent } from "askback";
-import { answerTo } from "./briefing";
-import { ask, scriptOf, shown, type Play } from "./script";
+import { choose } from "./choose";
+import { scriptOf, shown, type Play } from "./script";
 import type { Scenario, Script } from "./types";
 
 const FINDINGS = new Map([
@@ -11,16 +11,16 @@ const FINDINGS = new Map([
 const QUESTION = "What should the summary focus on?";
 
 const researcher: Script = () => ({
-  text: `Three things matter for a heat pump:\n\n${[...FINDINGS].map(([topic, text]) => `- **${topic}.** ${text}`).join("\n")}`,
+  text: `I am a script, and know only about heat pumps. Three things matter:\n\n${[...FINDINGS].map(([topic, text]) => `- **${topic}.** ${text}`).join("\n")}`,
 });
 
 const clarifier: Play = function* () {
-  const focus = yield* ask("", { question: QUESTION, choices: [...FINDINGS.keys()] });
+  const focus = yield* choose("", { question: QUESTION, choices: [...FINDINGS.keys()] });
   return focus ? `The focus is: ${shown(focus)}.` : "No focus was chosen.";
 };
 
 const summariser: Script = ({ messages }) => {
-  const focus = answerTo(messages[0]?.text ?? "", QUESTION);
+  const focus = [...(messages[0]?.text ?? "").matchAll(/The focus is: (\w+)\./g)].at(-1)?.[1];
   const lead = focus ? `Summary, on ${shown(focus.toLowerCase())}` : "Summary";
   return { text: `**${lead}.** ${FINDINGS.get(focus ?? "") ?? [...FINDINGS.values()].join(" ")}` };
 };
@@ -28,21 +28,25 @@ const summariser: Script = ({ messages }) => {
 export const research: Scenario = (modelFor) =>
   chain({
     name: "research",
+    title: "Research",
     cumulative: true,
     sequence: [
       defineAgent({
         name: "researcher",
+        title: "Researcher",
         instructions: "List three findings on the topic.",
         model: modelFor(researcher),
       }),
       defineAgent({
         name: "clarifier",
+        title: "Clarifier",
         instructions: "Ask which finding the summary should focus on, with choices. Then state the focus.",
         model: modelFor(scriptOf(clarifier)),
         humanInput: true,
       }),
       defineAgent({
         name: "summariser",
+        title: "Summariser",
         instructions: "Summarise briefly, with the focus that the user chose.",
         model: modelFor(summariser),
       }),

@@ -6,6 +6,7 @@ import type { Scenario, Script } from "./types";
 const ROWS_A_PAGE = 250;
 
 const importPage = tool({
+  title: "Import a page",
   description:
     "Imports one page of contacts, and names the next. This is a demonstration: nothing is stored.",
   input: z.object({ page: z.int().min(1) }),
@@ -35,6 +36,7 @@ const script: Script = (request) => {
 export const runawayImport: Scenario = (modelFor) =>
   defineAgent({
     name: "runaway-import",
+    title: "Importer",
     instructions: "Import contacts one page at a time from page 1, for as long as there is a next page.",
     model: modelFor(script),
     tools: { import_page: importPage },

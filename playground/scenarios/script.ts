@@ -60,10 +60,11 @@ export function jsonIn(text = ""): unknown {
   }
 }
 
-/** An answer as Markdown that shows it as it was typed, shortened to a line. A list reads "a, b and c". */
+/** An answer as Markdown that shows it as it was typed, shortened to a line. */
 export function shown(answer: string): string {
-  const list = jsonIn(answer);
-  const text = Array.isArray(list) ? new Intl.ListFormat("en-GB").format(list.map(String)) : answer;
-  const line = [...text.replace(/\s+/g, " ").trim()];
-  return (line.slice(0, 120).join("") + (line.length > 120 ? "…" : "")).replace(/[\\`*_[\]<>|~]/g, "\\$&");
+  const line = [...answer.replace(/\s+/g, " ").trim()];
+  return (line.slice(0, 120).join("") + (line.length > 120 ? "…" : "")).replace(
+    /[\\`*[\]<|~&]/g,
+    (mark) => `&#${mark.charCodeAt(0)};`,
+  );
 }

@@ -33,6 +33,7 @@ const play: Play = function* () {
 export const signUp: Scenario = (modelFor) =>
   defineAgent({
     name: "sign-up",
+    title: "Workshop desk",
     instructions:
       "Pretend to sign people up for a workshop. Ask once, with fields: name, email, seats (1 to 8) and track (Basics or Advanced). Then confirm.",
     model: modelFor(byTopic([/sign|workshop/i, play])),

@@ -1,6 +1,7 @@
 import { chain, defineAgent, evaluatorOptimizer } from "askback";
 import { partsTitled } from "./briefing";
-import { ask, scriptOf, shown, type Play } from "./script";
+import { choose } from "./choose";
+import { scriptOf, type Play } from "./script";
 import type { Scenario, Script } from "./types";
 
 const FIRST = "We bake bread and other goods every day of the week.";
@@ -10,13 +11,13 @@ const REWRITES = new Map([
 ]);
 
 const writer: Script = ({ messages }) => {
-  const [wish] = partsTitled(messages[0]?.text ?? "", "It was rated");
-  return { text: wish ? (REWRITES.get(wish) ?? `Good bread, made your way: ${shown(wish)}`) : FIRST };
+  const [wish = ""] = partsTitled(messages[0]?.text ?? "", "It was rated");
+  return { text: REWRITES.get(wish) ?? FIRST };
 };
 
 const critic: Play = function* (input) {
   const [draft = ""] = partsTitled(input, "The draft");
-  const verdict = yield* ask("", {
+  const verdict = yield* choose("", {
     question: `Is “${draft}” good enough?`,
     choices: ["Use it", ...[...REWRITES].flatMap(([wish, text]) => (text === draft ? [] : wish))],
   });
@@ -33,16 +34,20 @@ const announcer: Script = ({ messages }) => ({ text: `The best draft is: **${mes
 export const slogan: Scenario = (modelFor) =>
   chain({
     name: "slogan",
+    title: "Slogan",
     sequence: [
       evaluatorOptimizer({
         name: "drafts",
+        title: "Drafts",
         generator: defineAgent({
           name: "writer",
+          title: "Writer",
           instructions: "Reply with one slogan, and nothing else.",
           model: modelFor(writer),
         }),
         evaluator: defineAgent({
           name: "critic",
+          title: "Critic",
           instructions:
             "Ask the user what they think of the draft, with choices, and rate it by their verdict.",
           model: modelFor(scriptOf(critic)),
@@ -51,6 +56,7 @@ export const slogan: Scenario = (modelFor) =>
       }),
       defineAgent({
         name: "editor",
+        title: "Editor",
         instructions: "Present this slogan in one line.",
         model: modelFor(announcer),
       }),

@@ -21,14 +21,16 @@ test("timeout: nobody answers, and the agent is told so", async ({ page }) => {
   await expect(currentState(page)).toHaveAttribute("data-state", "timed_out");
 });
 
-test("pizza: two questions out of order, then an edited approval", async ({ page }) => {
+test("pizza: a batch answered out of order, then an edited approval", async ({ page }) => {
   await start(page, "Pizza order");
-  const toppings = card(page, "Which toppings?");
-  await expect(button(toppings, "Submit")).toBeEnabled();
-  await toppings.getByLabel("Olives").press("Space");
-  await toppings.getByLabel("Basil").press("Space");
-  await press(toppings, "Submit");
-  await press(card(page, "Which size?"), "Large");
+  const batch = cards(panel(page));
+  await expect(button(batch, "Next")).toBeEnabled();
+  await press(batch, "Toppings");
+  await batch.getByLabel("Olives").press("Space");
+  await batch.getByLabel("Basil").press("Space");
+  await press(batch, "Size");
+  await press(batch, "Large");
+  await press(batch, "Submit");
 
   const approval = card(page, "Place this order?");
   await press(approval, "Edit");
@@ -38,7 +40,7 @@ test("pizza: two questions out of order, then an edited approval", async ({ page
 });
 
 test("runaway import: Continue runs five more calls, and Stop ends it", async ({ page }) => {
-  const calls = panel(page).getByText("import_page", { exact: true });
+  const calls = panel(page).locator('[data-askback="panel-tool"][data-status="done"]');
   await start(page, "Runaway import");
   await expect(cards(page)).toHaveAttribute("data-kind", "checkpoint");
   await expect(calls).toHaveCount(5);
@@ -90,7 +92,18 @@ test("refund: a small one is the customer's to reject", async ({ page }) => {
   await start(page, "Refund approval");
   await press(card(page, "Which item"), "Milk frother");
   const approval = card(page, "Send this refund");
+  await press(approval, "Add a reason");
   await approval.getByRole("textbox").fill("I would rather have a new one");
   await press(approval, "Reject");
   await expectEnd(page, "The refund was not approved. The reason given: “I would rather have a new one”.");
+});
+
+test("a script says when it cannot follow a typed reply, and asks again", async ({ page }) => {
+  await start(page, "Timeout");
+  await expect(cards(page)).toBeVisible();
+  await send(page, "Not 18:30");
+  await expect(panel(page)).toContainText("I am a script, and cannot follow “Not 18:30”.");
+  await expect(cards(page)).toBeVisible();
+  await send(page, "make it 21:00, please");
+  await expectEnd(page, "Your table is down for 21:00.");
 });

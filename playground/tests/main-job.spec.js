@@ -87,18 +87,27 @@ test("Escape closes the modal, and keeps the question and the draft", async ({ p
   await expect(dialog).toBeHidden();
 });
 
-test("of two questions, the modal opens the one that was picked", async ({ page }) => {
+test("a batch is one row beside the modal, which opens it again", async ({ page }) => {
   await start(page, "Pizza order", "/?view=modal");
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("2 questions for you");
   await button(dialog, "Close").click();
-  await page.getByRole("button", { name: "Open question" }).last().click();
+  await expect(panel(page)).toContainText(/Which size\?And 1 more · \d:\d\d/);
+  await button(page, "Open question").click();
+  await press(dialog, "Small");
   await expect(dialog).toContainText("Which toppings?");
-  await press(dialog, "Skip");
-  await expect(dialog).toContainText("Which size?");
 });
 
-test("the sidebar leads back to an earlier chat, and deletes it", async ({ page, request }) => {
+test("a double click starts one chat", async ({ page }) => {
+  let starts = 0;
+  page.on("request", (request) => request.url().endsWith("/messages") && starts++);
+  await open(page);
+  await button(page.getByRole("navigation"), "Web project").dblclick();
+  await expect(card(page, "Which framework")).toBeVisible();
+  expect(starts).toBe(1);
+});
+
+test("the sidebar leads back to an earlier chat, renames it and deletes it", async ({ page, request }) => {
   const title = `Plan trip ${test.info().testId.slice(-6)}${test.info().repeatEachIndex}`;
   await open(page);
   await send(page, title);
@@ -110,7 +119,20 @@ test("the sidebar leads back to an earlier chat, and deletes it", async ({ page,
   await page.getByRole("link", { name: `Waiting ${title}` }).click();
   await expect(card(page, "What would help you most?")).toBeVisible();
 
-  await button(page, `Delete the chat: ${title}`).click();
+  const row = page.getByRole("link", { name: title });
+  await row.hover();
+  await button(page, `Rename the chat: ${title}`).click();
+  await page.getByLabel("Title").fill(`${title} to Rome`);
+  await page.keyboard.press("Enter");
+  await expect(row).toContainText("to Rome");
+
+  // The second click of a double click lands on Keep.
+  const cross = button(page, `Delete the chat: ${title} to Rome`);
+  await cross.dblclick();
+  await expect(row).toBeVisible();
+  await cross.click();
+  await button(page, "Delete for good").click();
+  await expect(page.getByText("An agent that stops and asks")).toBeVisible();
   await expect(page.getByRole("link", { name: title })).toBeHidden();
   await expect(cards(page)).toHaveCount(0);
   expect((await (await request.get(`/api/agent/chat/${chatId}`)).json()).items).toEqual([]);

@@ -19,6 +19,17 @@ test("a question outlives a server that is killed", async ({ page }) => {
   }
 });
 
+test("the server exits on Ctrl+C while a tab is open", async ({ page }) => {
+  const server = await startPlayground();
+  try {
+    await open(page, server.url);
+    await server.kill("SIGINT");
+    await expect(panel(page)).toContainText("Connection lost");
+  } finally {
+    await server.stop();
+  }
+});
+
 test("with OPENAI_BASE_URL and no key, it uses that server and names its model", async ({ page }) => {
   const provider = new LLMock({ host: "127.0.0.1", port: 0 });
   provider.on(

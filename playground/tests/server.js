@@ -35,8 +35,8 @@ export async function startPlayground(env) {
     });
   }
 
-  async function kill() {
-    if (child.kill("SIGKILL")) await once(child, "exit");
+  async function kill(signal = "SIGKILL") {
+    if (child.kill(signal)) await once(child, "exit");
   }
 
   const url = await listen("0");

@@ -2,10 +2,7 @@ import { card, cards, expect, expectEnd, panel, press, send, start, test } from 
 
 test("blog app: clarify, plan, send back, approve, run", async ({ page }) => {
   await start(page, "Build a blog app");
-  await expect(cards(panel(page))).toHaveCount(3);
-  await press(card(page, "How do authors sign in?"), "GitHub");
-  await press(card(page, "Which database?"), "SQLite");
-  await press(card(page, "Which frontend?"), "Astro");
+  for (const choice of ["SQLite", "Astro", "GitHub", "Submit"]) await press(cards(panel(page)), choice);
 
   const first = card(page, "Create the SQLite tables");
   await first.getByRole("textbox").fill("Add an RSS feed");
@@ -15,15 +12,15 @@ test("blog app: clarify, plan, send back, approve, run", async ({ page }) => {
   await page.reload();
   const second = card(page, "Add an RSS feed");
   await expect(second.getByText("New", { exact: true })).toHaveCount(1);
-  await expect(panel(page)).not.toContainText("I have finished");
+  await expect(panel(page)).not.toContainText("tasks done");
   await press(second, "Approve");
-  await expectEnd(page, "Your blog runs on Astro and SQLite, with sign-in by GitHub. Your change is in");
+  await expectEnd(page, "Your blog would run on Astro and SQLite, with sign-in by GitHub. I made a task of");
   await expect(panel(page)).toContainText("5 of 5 tasks done");
 });
 
 test("research: the agent in the middle asks, and the summary follows the answer", async ({ page }) => {
   await start(page, "Research and summarise");
-  await press(card(page, "research › clarifier asks"), "Noise");
+  await press(card(page, "Research › Clarifier asks"), "Noise");
   await expectEnd(page, "Summary, on noise. The outdoor unit hums");
 });
 
@@ -33,15 +30,17 @@ test("plan, review, execute: a revision is reviewed again", async ({ page }) => 
   await send(page, "Do it at night");
   const revision = card(page, "As you asked: Do it at night");
   await expect(revision).toBeVisible();
-  await expect(panel(page)).not.toContainText("I went through");
+  await expect(panel(page)).not.toContainText("You approved");
   await press(revision, "Approve");
-  await expectEnd(page, "I went through all 4 steps");
+  await expectEnd(page, "You approved all 4 steps");
 });
 
 test("router: the person picks when it is unsure, and only then", async ({ page }) => {
   await start(page, "Router that asks");
-  await press(card(page, "Who should handle this?"), "billing");
+  await press(card(page, "Who should handle this?"), "Billing");
   await expectEnd(page, "Billing here.");
+  await send(page, "It was on 3 May");
+  await expectEnd(page, "Billing again.");
   await send(page, "I forgot my password");
   await expectEnd(page, "Security here.");
 });

@@ -1,4 +1,5 @@
 import { AgentPanel } from "askback/react";
+import { useState } from "react";
 import { expect, fn } from "storybook/test";
 import { ready } from "./card-story";
 import { approval, choice, closed, plan } from "./questions";
@@ -14,10 +15,11 @@ const user = (text, more = {}) => ({
 });
 const reply = (text, more = {}) => user(text, { role: "assistant", ...more });
 const asked = (question) => ({ type: "question", id: question.id, question });
-const call = (name, status, more = {}) => ({
+const call = (title, status, more = {}) => ({
   type: "tool",
-  id: name,
-  name,
+  id: title,
+  name: title.toLowerCase().replaceAll(" ", "_"),
+  title,
   status,
   input: { path: "src/db.ts" },
   agentPath: ["assistant"],
@@ -50,15 +52,24 @@ const history = Array.from({ length: 30 }, (_, index) => [
 const meta = {
   title: "Panel/AgentPanel",
   args: Object.fromEntries(
-    ["send", "settled", "answer", "decline", "extend", "pause", "resume", "cancel", "retry"].map((verb) => [
-      verb,
-      fn(),
-    ]),
+    [
+      "send",
+      "settled",
+      "answer",
+      "decline",
+      "extend",
+      "pause",
+      "resume",
+      "cancel",
+      "retry",
+      "revokeGrant",
+    ].map((verb) => [verb, fn()]),
   ),
-  render: ({ onOpenQuestion, ...state }) => (
+  render: ({ onOpenQuestion, renderTool, ...state }) => (
     <div className="column">
       <AgentPanel
-        style={{ height: "36rem" }}
+        style={{ height: "36rem", border: "1px solid var(--askback-border)", borderRadius: 12 }}
+        renderTool={renderTool}
         onOpenQuestion={onOpenQuestion}
         chat={{ id: "chat", seq: 1, agent: "assistant", status: "idle", items: [], pending: [], ...state }}
       />
@@ -102,15 +113,16 @@ export const ToolActivity = {
     ...working,
     items: [
       opening[0],
-      call("read_file", "done", { output: { lines: 42 } }),
-      call("run_tests", "failed", { error: "2 tests failed." }),
-      call("send_email", "skipped"),
-      call("deploy", "interrupted"),
-      call("install", "running", { progress: "31 of 80 packages" }),
+      call("Read the file", "done", { output: { lines: 42 } }),
+      call("Run the tests", "failed", { error: "2 tests failed." }),
+      call("Send an email", "skipped"),
+      call("Deploy", "interrupted"),
+      call("Install", "running", { progress: "31 of 80 packages" }),
     ],
   },
   play: async ({ canvas, userEvent }) => {
-    await userEvent.click(canvas.getByText("run_tests"));
+    await userEvent.click(canvas.getAllByText("Install")[0]);
+    await userEvent.click(canvas.getByText("Run the tests"));
     await expect(await canvas.findByText("2 tests failed.")).toBeVisible();
   },
 };
@@ -194,4 +206,94 @@ export const QuestionBelow = {
 export const BesideAModal = {
   args: { ...Waiting.args, onOpenQuestion: fn() },
   play: presses("Open question", "onOpenQuestion"),
+};
+
+/** A run of calls is one line. Reasoning is folded, and the reply and its code can be copied. */
+export const Finished = {
+  args: {
+    items: [
+      user("How do I find late orders?"),
+      { type: "reasoning", id: "r", text: "The schema will tell.", state: "done", agentPath: ["assistant"] },
+      call("Read the schema", "done"),
+      call("Try a query", "done", { output: { rows: 2 } }),
+      reply("This query finds **two**:\n\n```sql\nselect id from orders where due < now();\n```"),
+    ],
+  },
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(canvas.getByText("Reasoning"));
+    await expect(await canvas.findByText("The schema will tell.")).toBeVisible();
+    await expect(await canvas.findByRole("button", { name: "Copy code" })).toBeInTheDocument();
+  },
+};
+
+export const Thinking = {
+  args: {
+    ...working,
+    items: [opening[0], { type: "reasoning", id: "r", text: "A blog", state: "streaming", agentPath: [] }],
+  },
+  play: presses("Stop", "cancel"),
+};
+
+/** `renderTool` draws one tool, and leaves the others as they are. */
+export const ToolAsAComponent = {
+  args: {
+    items: [opening[0], call("Read the file", "done"), call("Check the disk", "done", { output: 0.62 })],
+    renderTool: (item) =>
+      item.name === "check_the_disk" ? <meter aria-label="Disk in use" value={item.output} /> : undefined,
+  },
+  play: async ({ canvas }) => expect(canvas.getByRole("meter")).toBeVisible(),
+};
+
+export const AlwaysAllowed = {
+  args: {
+    items: [opening[0], call("Open a page", "done", { grant: { id: "grant", scope: "example.com" } })],
+  },
+  play: presses("Revoke", "revokeGrant"),
+};
+
+export const CallThatWaits = {
+  args: {
+    ...waiting(approval),
+    items: [call("Issue a refund", "running", { waiting: true }), asked(approval)],
+  },
+  play: ready,
+};
+
+export const Pausing = {
+  args: {
+    activeRun: { id: "run", working: true, paused: true },
+    items: PlanProgress.args.items.slice(0, -1),
+  },
+  play: shows(/Pausing after this step/),
+};
+
+const secret = {
+  ...choice,
+  kind: "form",
+  text: "Enter the provider's API key",
+  schema: { type: "object", properties: { key: { type: "string", format: "password", title: "API key" } } },
+};
+
+export const SecretWaits = {
+  args: { ...waiting(secret), items: [opening[0], asked(secret)] },
+  play: async (context) => {
+    await shows(/Messages are off/)(context);
+    await ready();
+  },
+};
+
+function QueueThatIsCancelled(verbs) {
+  const [isCancelled, setCancelled] = useState(false);
+  const queue = { ...working, items: [...opening, user("And add a dark theme.", { state: "queued" })] };
+  const state = isCancelled ? { items: opening } : queue;
+  return meta.render({ ...verbs, ...state, cancel: async () => setCancelled(true) });
+}
+
+/** Cancel empties the queue, and the panel keeps the text. */
+export const CancelledWhileQueued = {
+  render: (args) => <QueueThatIsCancelled {...args} />,
+  play: async ({ canvas, userEvent }) => {
+    await userEvent.click(canvas.getByRole("button", { name: "Cancel" }));
+    await expect(await canvas.findByRole("alert")).toHaveTextContent("Not sent");
+  },
 };

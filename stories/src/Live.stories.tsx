@@ -6,9 +6,9 @@ import { expect, screen, userEvent, waitFor } from "storybook/test";
 import { createAgentServer } from "#core/server/server";
 import { catalog } from "../../playground/scenarios";
 import { ready } from "./card-story";
-import { choose, says, Scripted, scriptedAgent, walk } from "./live";
+import { choose, chooseInBatch, says, Scripted, scriptedAgent, walk } from "./live";
 
-const style = { height: "38rem" };
+const style = { height: "38rem", border: "1px solid var(--askback-border)", borderRadius: 12 };
 
 /** The id makes a second call, as under StrictMode, do nothing. */
 function useOpening({ send }, scenario) {
@@ -68,11 +68,12 @@ export const SignUpForm = {
 export const BuildMeABlogApp = {
   args: { scenario: "blog-app" },
   play: walk(async () => {
-    for (const answer of ["Astro", "GitHub", "SQLite"]) await choose(answer);
+    for (const answer of ["SQLite", "Astro", "GitHub"]) await chooseInBatch(answer);
+    await choose("Submit");
     await choose("Request changes", "Add an RSS feed");
     await choose("Approve");
     await says("5 of 5 tasks done");
-    await says("Your blog runs on Astro and SQLite");
+    await says("Your blog would run on Astro and SQLite");
   }),
 };
 
@@ -89,14 +90,14 @@ export const PlanReviewExecute = {
   play: walk(async () => {
     await choose("Request changes", "Do it at night");
     await choose("Approve");
-    await says("I went through all 4 steps");
+    await says("You approved all 4 steps");
   }),
 };
 
 export const RouterThatAsks = {
   args: { scenario: "help-desk" },
   play: walk(async () => {
-    await choose("billing");
+    await choose("Billing");
     await says("Billing here");
   }),
 };

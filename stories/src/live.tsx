@@ -25,14 +25,20 @@ export function Scripted({ children }: { children: ReactNode }) {
 /** Under test a live story is played to its end. In Storybook it is left for the reader to answer. */
 export const walk = (steps: () => Promise<unknown>) => (underTest ? steps : undefined);
 
-/** Presses a button on the first pending card that has it, after typing `feedback` if there is any. */
-export async function choose(label: string, feedback?: string) {
-  const button = await waitFor(() => {
+const findButton = (label: string) =>
+  waitFor(() => {
     const buttons = [...document.querySelectorAll("[data-askback=question][data-status=pending] button")];
     const found = buttons.find((each) => each.textContent.startsWith(label));
     if (!found) throw new Error(`No pending card offers "${label}".`);
     return found;
   });
+
+/** Picks a choice on a step of a batch, which stays open. */
+export const chooseInBatch = async (label: string) => userEvent.click(await findButton(label));
+
+/** Presses a button on the first pending card that has it, after typing `feedback` if there is any. */
+export async function choose(label: string, feedback?: string) {
+  const button = await findButton(label);
   const card = button.closest<HTMLElement>("[data-askback=question]");
   if (feedback) {
     await userEvent.click(card.querySelector("textarea"));

@@ -11,7 +11,14 @@ const server = createAgentServer({
   store: sqliteStore(process.env.PLAYGROUND_DB || "chats.db"),
   authorize: (request) =>
     request.headers.has(MANAGER_HEADER) ? { id: "manager", groups: ["managers"] } : "customer",
+  // Made up at each start, since the secrets are too. An app keeps its key in the environment.
+  secretKey: crypto.randomUUID(),
   waitUntil: after,
 });
 
-export const { GET, POST, DELETE } = server;
+// On a signal, Next.js waits for every open connection, and a tab that is open always has one.
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.once(signal, () => void server.close().finally(() => process.exit()));
+}
+
+export const { GET, POST, DELETE, OPTIONS } = server;
