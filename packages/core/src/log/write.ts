@@ -5,6 +5,7 @@ import type { Write } from "../stores/types";
 import { titleOf } from "./ledger";
 import { nextDeliveries } from "./outbox";
 import { RUN_LEASE, type LogEvent, type Work } from "./records";
+import { isReserved } from "./reserved";
 import type { Transaction } from "./transaction";
 
 /** The run has work to do, and no process is doing it. */
@@ -30,8 +31,14 @@ export function toWrite(tx: Transaction): Write {
     questions: [],
   };
   if (tx.grants.length) write.grants = tx.grants;
+  if (write.wakeAt === null && holdsNothing(tx)) {
+    write.tombstone = true;
+    // All that can be left in it is what a channel returned, and that channel is gone.
+    write.head.work = "";
+  }
   if (tx.erase) {
-    return { ...write, erase: true, events: events.slice(events.findIndex(({ type }) => type === "erased")) };
+    const kept = events.slice(events.findIndex(({ type }) => type === "erased"));
+    return { ...write, erase: true, events: kept, usedAt: tx.now };
   }
 
   const touched = new Set<string>();
@@ -44,9 +51,17 @@ export function toWrite(tx: Transaction): Write {
     if (question) write.questions.push({ audience: audienceOf(question, key), question });
   }
   if (events.some(changesSummary)) {
-    write.summary = { title: titleAfter(tx), status: state.status, updatedAt: tx.now };
+    if (isReserved(key)) write.usedAt = tx.now;
+    else write.summary = { title: titleAfter(tx), status: state.status, updatedAt: tx.now };
   }
   return write;
+}
+
+/** Whether, after this append, the log says no more than which agent the chat has. */
+function holdsNothing({ erase, events, state, ledger }: Transaction): boolean {
+  if (erase) return true;
+  const wasEmpty = state.items.length === 0 && ledger.messageIds.size === 0;
+  return wasEmpty && events.every(({ type }) => type === "agent");
 }
 
 /** Whether the chat's line in the list of chats may read differently after this event. */

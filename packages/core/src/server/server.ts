@@ -1,7 +1,7 @@
+import { Eraser } from "../host/forget";
 import { Host } from "../host/host";
 import { createLocalChat } from "../host/local-chat";
 import { logError } from "../host/reporter";
-import type { Session } from "../host/session";
 import { withDefaults } from "../limits";
 import type { LocalChat } from "../protocol/types";
 import { checkAgents } from "../run/definition";
@@ -28,6 +28,10 @@ export interface AgentServer {
   OPTIONS: Handler;
   /** A user's chat, for code on the server. Close it when done. */
   chat(options: { userId: string; chatId: string; groups?: string[]; context?: unknown }): LocalChat;
+  /** Erases the chats last used before this time, in epoch milliseconds, in which nothing is pending, queued or running. */
+  purge(options: { before: number }): Promise<{ chats: number }>;
+  /** Cancels and erases all of a user's chats, and removes their grants. */
+  eraseUser(id: string): Promise<{ chats: number }>;
   /** Serves deadlines, lapsed leases and deliveries that are due. Resolves when each run that it resumed has ended or waits for a person. */
   tick(): Promise<void>;
   /** Lets running tools finish, hands every run over and ends the streams. Later requests get 503. */
@@ -49,16 +53,10 @@ export function createAgentServer(options: ServerOptions): AgentServer {
   });
   const service = new Service(host, options.waitUntil);
   const routes = createRoutes(service, options, limits);
+  const eraser = new Eraser(host, service.forApp);
   const stopTicking = keepTicking(host, limits.tickMs);
   let closing: Promise<void> | undefined;
 
-  const onUsed = (session: Session) => {
-    try {
-      if (session.isAtWork) options.waitUntil?.(session.untilIdle());
-    } catch {
-      // Next's `after` throws outside a request, where there is no response to outlive.
-    }
-  };
   const fetch: Handler = async (request) => {
     try {
       return await routes.fetch(request);
@@ -76,7 +74,23 @@ export function createAgentServer(options: ServerOptions): AgentServer {
     chat({ userId, chatId, groups, context }) {
       if (!userId || !chatId)
         throw new TypeError("server.chat needs a userId and a chatId that are not blank.");
-      return createLocalChat({ host, chatId, user: { id: userId, groups, context }, onUsed });
+      return createLocalChat({
+        host,
+        chatId,
+        user: { id: userId, groups, context },
+        onUsed: service.keepAliveFor,
+      });
+    },
+    async purge(options) {
+      const before = checkBefore(options?.before);
+      service.checkOpen();
+      return { chats: await eraser.purge(before) };
+    },
+    async eraseUser(id) {
+      if (typeof id !== "string" || !id)
+        throw new TypeError("server.eraseUser needs a user's id, so nothing was erased.");
+      service.checkOpen();
+      return { chats: await eraser.eraseUser(id) };
     },
     async tick() {
       if (!service.isClosed) await Promise.all(await host.serveDue());
@@ -88,6 +102,13 @@ export function createAgentServer(options: ServerOptions): AgentServer {
       return closing;
     },
   };
+}
+
+function checkBefore(before: unknown): number {
+  if (typeof before === "number" && Number.isFinite(before)) return before;
+  throw new TypeError(
+    "server.purge needs { before }, a time in epoch milliseconds such as date.getTime(), so nothing was erased.",
+  );
 }
 
 function keepTicking(host: Host, tickMs: number | null): () => void {

@@ -1,6 +1,7 @@
 import { AskbackError, report } from "../errors";
 import { decideQuestion } from "../host/actions";
 import { eraseUnreadable } from "../host/erase-unreadable";
+import { isUnreadable } from "../host/forget";
 import type { Host } from "../host/host";
 import type { Session } from "../host/session";
 import { fromStore } from "../log/chat-log";
@@ -8,7 +9,6 @@ import { erase, type Decision } from "../log/verbs";
 import { audiencesOf, maySee, viewerOf } from "../protocol/access";
 import type { ChatKey, ChatSummary, InboxEntry, User } from "../protocol/types";
 import type { AnswerResult } from "../question/types";
-import { isDamagedLog } from "../stores/errors";
 import type { Cursor } from "../stores/types";
 import { writeCursor } from "./input";
 import type { ServerOptions } from "./options";
@@ -47,6 +47,20 @@ export class Service {
     return this.host.with(key, (session) => task(session).finally(() => this.waitUntil(session.untilIdle())));
   }
 
+  /** Like `withChat`, for the app's own code, which may call from outside any request. */
+  forApp = async <T>(key: ChatKey, task: (session: Session) => Promise<T>): Promise<T> => {
+    this.checkOpen();
+    return this.host.with(key, (session) => task(session).finally(() => this.keepAliveFor(session)));
+  };
+
+  keepAliveFor = (session: Session): void => {
+    try {
+      if (session.isAtWork) this.keepAlive?.(session.untilIdle());
+    } catch {
+      // Next's `after` throws outside a request, where there is no response to outlive.
+    }
+  };
+
   /**
    * Keeps a session in use until the returned function is called. A deadline may resume a run at any time
    * meanwhile, when it is too late to call `waitUntil`, so the process is kept alive from now on.
@@ -75,9 +89,7 @@ export class Service {
     try {
       await this.withChat(key, (session) => session.act((tx) => erase(tx, firstAgent)));
     } catch (error) {
-      // A record that parses but makes no sense fails in the reducer, with an error that is not ours.
-      const isUnreadable = isDamagedLog(error) || !(error instanceof AskbackError);
-      if (!isUnreadable) throw error;
+      if (!isUnreadable(error)) throw error;
       report(error);
       await eraseUnreadable(store, key, firstAgent);
     }

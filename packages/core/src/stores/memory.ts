@@ -12,7 +12,8 @@ import {
   type GrantRecord,
   type InboxRecord,
 } from "./records";
-import { asStore, EMPTY_HEAD, keyText, type Cursor, type Head, type Store } from "./types";
+import { shortHash } from "./short-hash";
+import { asStore, EMPTY_HEAD, keyText, type Cursor, type Head, type Store, type UnusedChat } from "./types";
 
 interface KeptChat {
   key: ChatKey;
@@ -20,6 +21,7 @@ interface KeptChat {
   /** As JSON, so that no reader can change what another reads. The last one is at `head.seq`. */
   events: string[];
   questionIds: Set<string>;
+  usedAt?: number;
 }
 
 const OLDEST_FIRST = 1;
@@ -39,9 +41,18 @@ function mapOf<T>(byUser: Map<string, Map<string, T>>, userId: string): Map<stri
   return map;
 }
 
+/** The user's map goes with its last entry, so that their id is not kept. */
+function deleteFrom(byUser: Map<string, Map<string, unknown>>, userId: string, name: string): boolean {
+  const wasThere = byUser.get(userId)?.delete(name) ?? false;
+  if (byUser.get(userId)?.size === 0) byUser.delete(userId);
+  return wasThere;
+}
+
 /** Keeps chats until the process ends. */
 export function memoryStore(): Store {
   const chats = new Map<string, KeptChat>();
+  /** By the hash of the key. */
+  const tombstones = new Map<string, Pick<KeptChat, "head" | "events">>();
   const wakeTimes = new Map<KeptChat, number>();
   /** By user, then by chat id. */
   const summaries = new Map<string, Map<string, ChatSummary>>();
@@ -53,6 +64,13 @@ export function memoryStore(): Store {
 
   const grantsOf = (userId: string) => [...(grants.get(userId)?.values() ?? [])];
 
+  /** A chat that is new, or a tombstone, is not in `chats` yet. */
+  function find(key: ChatKey): KeptChat {
+    const kept = chats.get(keyText(key));
+    if (kept) return kept;
+    return { key, head: EMPTY_HEAD, events: [], questionIds: new Set(), ...tombstones.get(shortHash(key)) };
+  }
+
   function erase(chat: KeptChat) {
     for (const id of chat.questionIds) {
       chatOfQuestion.delete(id);
@@ -60,12 +78,12 @@ export function memoryStore(): Store {
     }
     chat.questionIds.clear();
     chat.events = [];
-    summaries.get(chat.key.userId)?.delete(chat.key.chatId);
+    deleteFrom(summaries, chat.key.userId, chat.key.chatId);
   }
 
   return asStore({
     async read(key, after, limit = Infinity, maxBytes = Infinity) {
-      const { head, events } = chats.get(keyText(key)) ?? { head: EMPTY_HEAD, events: [] };
+      const { head, events } = find(key);
       const start = Math.max(events.length - (head.seq - after), 0);
       const texts = takeBytes(events.slice(start, start + limit), maxBytes);
       return { head, events: texts.flatMap(parseEvents) };
@@ -73,15 +91,17 @@ export function memoryStore(): Store {
 
     async write(key, write) {
       const name = keyText(key);
-      const chat = chats.get(name) ?? { key, head: EMPTY_HEAD, events: [], questionIds: new Set() };
+      const chat = find(key);
       if (chat.head.rev !== write.head.rev - 1) return false;
       // All that can throw comes before the first change.
       const events = write.events.map(serialize);
       const questions = write.questions.map((row) => ({ ...row, text: serialize(row.question) }));
 
+      if (!chats.has(name)) tombstones.delete(shortHash(key));
       chats.set(name, chat);
       if (write.erase) erase(chat);
       chat.head = write.head;
+      chat.usedAt = write.summary?.updatedAt ?? write.usedAt ?? chat.usedAt;
       for (const event of events) chat.events.push(event);
       if (write.wakeAt === null) wakeTimes.delete(chat);
       else wakeTimes.set(chat, write.wakeAt);
@@ -96,6 +116,10 @@ export function memoryStore(): Store {
       for (const grant of (write.grants ?? []).map(toGrantRecord)) {
         const ofUser = mapOf(grants, grant.userId);
         if (!ofUser.has(grant.subject)) ofUser.set(grant.subject, grant);
+      }
+      if (write.tombstone) {
+        chats.delete(name);
+        tombstones.set(shortHash(key), { head: chat.head, events: chat.events });
       }
       for (const watcher of [...(watchers.get(name) ?? [])]) watcher(write.head.rev);
       return true;
@@ -133,6 +157,21 @@ export function memoryStore(): Store {
       return page(ofUser, (chat) => [chat.updatedAt, chat.id], NEWEST_FIRST, limit, after);
     },
 
+    async chatIds(userId, limit) {
+      const ofUser = [...chats.values()].filter(({ key }) => key.userId === userId);
+      return ofUser.slice(0, limit).map(({ key }) => key.chatId);
+    },
+
+    async unusedChats(before, limit, after) {
+      const all = Array.from(chats, ([name, { key, head, usedAt = 0 }]): UnusedChat => {
+        return { key, seq: head.seq, cursor: [usedAt, name] };
+      });
+      const unused = all.filter(({ cursor: [usedAt] }) => usedAt < before);
+      return page(unused, ({ cursor }) => cursor, OLDEST_FIRST, limit, after);
+    },
+
+    async scrub() {},
+
     async findGrant(key) {
       const record = grants.get(key.userId)?.get(subjectOf(key));
       return record && fromGrantRecord(record);
@@ -142,7 +181,7 @@ export function memoryStore(): Store {
 
     async revokeGrant(userId, id) {
       const record = grantsOf(userId).find((grant) => grant.id === id);
-      return record !== undefined && mapOf(grants, userId).delete(record.subject);
+      return record !== undefined && deleteFrom(grants, userId, record.subject);
     },
 
     async release() {},

@@ -1,6 +1,6 @@
 import type { ChatKey, ChatSummary } from "../protocol/types";
 import { serialize, subjectOf, type GrantRecord, type InboxRecord } from "./records";
-import type { Write } from "./types";
+import type { UnusedChat, Write } from "./types";
 
 // The rows of the SQL stores, which are the same in SQLite and PostgreSQL.
 
@@ -28,6 +28,12 @@ export interface InboxRow extends KeyRow {
   question: string;
 }
 
+export interface UnusedRow extends KeyRow {
+  id: number;
+  seq: number;
+  last_used: number;
+}
+
 export interface GrantRow {
   id: string;
   user_id: string;
@@ -53,6 +59,15 @@ export const inboxRecordOf = (row: InboxRow): InboxRecord => ({
   question: row.question,
 });
 
+/** SQL for when a chat was last used. A row of format 1 has no `used_at`, and an erased one no `updated_at`. */
+export const LAST_USED = "coalesce(updated_at, used_at, 0)";
+
+export const unusedChatOf = (row: UnusedRow): UnusedChat => ({
+  key: keyOf(row),
+  seq: Number(row.seq),
+  cursor: [Number(row.last_used), String(row.id)],
+});
+
 export const grantRecordOf = (row: GrantRow): GrantRecord => ({
   id: fromColumn(row.id),
   userId: fromColumn(row.user_id),
@@ -68,13 +83,15 @@ function summaryColumns({ summary, erase }: Write) {
 
 /** A write as the values of the columns. */
 export function toRows(key: ChatKey, write: Write) {
-  const { head, events, wakeAt, questions, grants = [], erase = false } = write;
+  const { head, events, wakeAt, questions, grants = [], erase = false, usedAt, tombstone = false } = write;
   const latestQuestions = new Map(questions.map((row) => [row.question.id, row]));
   return {
     key: keyColumns(key),
     head,
     wakeAt,
     erase,
+    usedAt,
+    tombstone,
     summary: summaryColumns(write),
     events: events.map((event) => ({ seq: event.seq, event: serialize(event) })),
     // A closed question keeps only what `locate` needs.

@@ -52,10 +52,25 @@ export interface Write {
   grants?: StoredGrant[];
   /** First removes the chat's events, questions and line in `chats`. The head stays, and so do grants. */
   erase?: boolean;
+  /** When a chat that has no line in `chats` was last used. Absent, that stays as it is. */
+  usedAt?: number;
+  /**
+   * Keeps the chat under a hash of its key, in place of the ids, until a write that lacks this. It is read, written
+   * and watched as before, so its positions go on and a stale write still loses, but no list has it. Only for a
+   * chat with no `wakeAt`, line or question.
+   */
+  tombstone?: boolean;
 }
 
 /** A page starts strictly beyond this entry: a time and an id, which breaks ties. */
 export type Cursor = [time: number, id: string];
+
+export interface UnusedChat {
+  key: ChatKey;
+  /** Its position when it was listed. */
+  seq: number;
+  cursor: Cursor;
+}
 
 export interface StoreDriver {
   /**
@@ -85,6 +100,12 @@ export interface StoreDriver {
   inbox(audiences: string[], limit: number, after?: Cursor): Promise<{ key: ChatKey; question: Question }[]>;
   /** A user's chats, newest first by `updatedAt`, then by id, also descending. */
   chats(userId: string, limit: number, after?: Cursor): Promise<ChatSummary[]>;
+  /** Some of a user's chats, in no order, also those with no line in `chats`. */
+  chatIds(userId: string, limit: number): Promise<string[]>;
+  /** Chats whose `updatedAt`, or else `usedAt`, or else 0, is below `before`, in an order of the store's own. */
+  unusedChats(before: number, limit: number, after?: Cursor): Promise<UnusedChat[]>;
+  /** Clears what was erased out of the store's files, as far as that is up to the store. */
+  scrub(): Promise<void>;
   findGrant(key: GrantKey): Promise<StoredGrant | undefined>;
   /** Newest first. */
   grants(userId: string): Promise<StoredGrant[]>;

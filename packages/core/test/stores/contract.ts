@@ -1,5 +1,6 @@
 import { EMPTY_HEAD } from "#core/stores/types";
 import { beforeEach, expect, test } from "vitest";
+import { forgettingContract } from "./forgetting-contract";
 import { grantsContract } from "./grants-contract";
 import { asked, grant, key, line, noise, opened, step, watched } from "./writes";
 
@@ -31,6 +32,7 @@ export function storeContract(place) {
   });
 
   grantsContract(() => [store, other], AWKWARD);
+  forgettingContract(() => [store, other], AWKWARD);
 
   test("an unknown chat is empty, and reading it stores nothing", async () => {
     expect(await store.read(key, 0)).toEqual({ head: EMPTY_HEAD, events: [] });

@@ -7,7 +7,7 @@ import { dirname } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { scratchFile } from "../support/scratch";
 import { durableContract } from "./contract";
-import { key, opened, step } from "./writes";
+import { key, line, noise, opened, step } from "./writes";
 
 describe("the contract", () =>
   durableContract(() => {
@@ -93,6 +93,28 @@ test("after a release the main file alone holds everything", async () => {
   await store.release();
   copyFileSync(path, copy);
   expect((await opened(sqliteStore(copy)).read(key, 0)).events).toEqual([{ seq: 1 }]);
+});
+
+test("a scrub leaves no copy of rows that had moved between pages, and loses no write made meanwhile", async () => {
+  const path = scratchFile("chats.db");
+  const store = opened(sqliteStore(path));
+  const users = Array.from({ length: 300 }, (_, n) => `${n % 2 ? "gone" : "stays"}-${n}`);
+  const writeAll = (userIds, writeFor) =>
+    Promise.all(userIds.map((userId, n) => store.write({ userId, chatId: "c" }, writeFor(userId, n))));
+  for (let rev = 1; rev <= 8; rev++) {
+    await writeAll(users, (userId, n) => {
+      const text = userId + noise((n * rev * 37) % 400);
+      return step(rev, { events: [{ seq: rev, text }], summary: line(n, text) });
+    });
+  }
+  const [gone, stays] = ["gone", "stays"].map((start) => users.filter((id) => id.startsWith(start)));
+  await writeAll(gone, () => step(9, { erase: true, tombstone: true }));
+
+  const [written] = await Promise.all([writeAll(stays, () => step(9)), store.scrub(), store.scrub()]);
+  expect(written).not.toContain(false);
+  expect((await store.read({ userId: stays[0], chatId: "c" }, 0)).events).toHaveLength(9);
+  const bytes = readFileSync(path, "latin1") + readFileSync(`${path}-wal`, "latin1");
+  expect([bytes.includes("stays-"), bytes.includes("gone-")]).toEqual([true, false]);
 });
 
 test("an open chat follows a store that was put back to an earlier state", async () => {

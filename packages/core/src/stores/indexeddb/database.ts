@@ -7,12 +7,21 @@ export const CHATS = "askback_chats";
 export const EVENTS = "askback_events";
 export const QUESTIONS = "askback_questions";
 export const GRANTS = "askback_grants";
+export const TOMBSTONES = "askback_tombstones";
 
 /** An index leaves out a record whose key is null or absent, which is how a chat leaves `due` and `recent`. */
 export interface ChatRecord extends ChatKey {
   head: Head;
   wakeAt: number | null;
   summary?: Omit<ChatSummary, "id">;
+  usedAt?: number;
+}
+
+/** Kept under the hash of the chat's key. It holds the last few events, since those in `EVENTS` are keyed by ids. */
+export interface TombstoneRecord {
+  head: Head;
+  /** As JSON. The last one is at `head.seq`. */
+  events: string[];
 }
 
 /** A closed question keeps only what `locate` needs. */
@@ -39,6 +48,7 @@ function createFormat1(db: IDBDatabase) {
 
 function upgradeToFormat2(db: IDBDatabase) {
   db.createObjectStore(GRANTS, { keyPath: ["userId", "subject"] });
+  db.createObjectStore(TOMBSTONES);
 }
 
 /** The step at index n leads from format n to the next. */

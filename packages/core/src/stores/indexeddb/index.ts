@@ -53,8 +53,8 @@ export function indexedDbStore(name = "askback"): Store {
   const change = <T>(work: (connection: Connection) => Promise<T>) => use(work, [CLOSED]);
 
   const watchers: Watchers = createWatchers(POLL_MS, async () => {
-    const chats = await query((db) => queries.findChats(db, watchers.keys()));
-    for (const chat of chats) watchers.notify(chat, chat.head.rev);
+    const revs = await query((db) => queries.revs(db, watchers.keys()));
+    for (const { key, rev } of revs) watchers.notify(key, rev);
   });
 
   return asStore({
@@ -77,6 +77,10 @@ export function indexedDbStore(name = "askback"): Store {
     inbox: (audiences, limit, after) =>
       query((db) => readInbox((count, from) => queries.inbox(db, audiences, count, from), limit, after)),
     chats: (userId, limit, after) => query((db) => queries.chats(db, userId, limit, after)),
+    chatIds: (userId, limit) => query((db) => queries.chatIds(db, userId, limit)),
+    unusedChats: (before, limit, after) => query((db) => queries.unusedChats(db, before, limit, after)),
+    // The browser decides when its files are compacted.
+    async scrub() {},
     findGrant: (key) => query((db) => queries.findGrant(db, key)),
     grants: (userId) => query((db) => queries.grants(db, userId)),
     revokeGrant: (userId, id) => change(({ db }) => revokeGrant(db, userId, id)),

@@ -9,8 +9,19 @@ import {
   type GrantRecord,
   type InboxRecord,
 } from "../records";
-import { EMPTY_HEAD, type Cursor, type GrantKey } from "../types";
-import { CHATS, EVENTS, GRANTS, QUESTIONS, resultOf, type ChatRecord, type QuestionRecord } from "./database";
+import { shortHash } from "../short-hash";
+import { EMPTY_HEAD, keyText, type Cursor, type GrantKey, type UnusedChat } from "../types";
+import {
+  CHATS,
+  EVENTS,
+  GRANTS,
+  QUESTIONS,
+  resultOf,
+  TOMBSTONES,
+  type ChatRecord,
+  type QuestionRecord,
+  type TombstoneRecord,
+} from "./database";
 
 /** In a key, an array sorts after every number and string. */
 const LAST: IDBValidKey = [];
@@ -23,29 +34,40 @@ async function getFirst<T>(source: IDBObjectStore | IDBIndex, range: IDBKeyRange
   return limit > 0 ? resultOf<T[]>(source.getAll(range, Math.min(limit, MAX_COUNT))) : [];
 }
 
+/** At most one of the two exists. */
+export async function findChat(transaction: IDBTransaction, key: ChatKey) {
+  const chats = transaction.objectStore(CHATS);
+  const chat = await resultOf<ChatRecord | undefined>(chats.get([key.userId, key.chatId]));
+  if (chat) return { chat, head: chat.head };
+  const tombstones = transaction.objectStore(TOMBSTONES);
+  const tombstone = await resultOf<TombstoneRecord | undefined>(tombstones.get(shortHash(key)));
+  return { tombstone, head: tombstone?.head ?? EMPTY_HEAD };
+}
+
 export async function read(
   db: IDBDatabase,
-  { userId, chatId }: ChatKey,
+  key: ChatKey,
   after: number,
   limit = Infinity,
   maxBytes = Infinity,
 ) {
-  const transaction = db.transaction([CHATS, EVENTS]);
+  const { userId, chatId } = key;
+  const transaction = db.transaction([CHATS, EVENTS, TOMBSTONES]);
   const range = IDBKeyRange.bound([userId, chatId, after], [userId, chatId, LAST], true);
-  const [chat, texts] = await Promise.all([
-    resultOf<ChatRecord | undefined>(transaction.objectStore(CHATS).get([userId, chatId])),
+  const [{ head, tombstone }, stored] = await Promise.all([
+    findChat(transaction, key),
     getFirst<string>(transaction.objectStore(EVENTS), range, limit),
   ]);
-  return { head: chat?.head ?? EMPTY_HEAD, events: parseEvents(takeBytes(texts, maxBytes).join(",")) };
+  const texts =
+    tombstone && after < head.seq ? tombstone.events.slice(after - head.seq).slice(0, limit) : stored;
+  return { head, events: parseEvents(takeBytes(texts, maxBytes).join(",")) };
 }
 
-/** Those of these chats that exist. */
-export async function findChats(db: IDBDatabase, keys: ChatKey[]): Promise<ChatRecord[]> {
-  const chats = table(db, CHATS);
-  const requests = keys.map(({ userId, chatId }) =>
-    resultOf<ChatRecord | undefined>(chats.get([userId, chatId])),
-  );
-  return (await Promise.all(requests)).filter((chat) => chat !== undefined);
+/** Of those of these chats that exist. */
+export async function revs(db: IDBDatabase, keys: ChatKey[]) {
+  const transaction = db.transaction([CHATS, TOMBSTONES]);
+  const requests = keys.map(async (key) => ({ key, rev: (await findChat(transaction, key)).head.rev }));
+  return (await Promise.all(requests)).filter(({ rev }) => rev > 0);
 }
 
 export async function due(db: IDBDatabase, now: number, limit: number) {
@@ -81,6 +103,31 @@ export async function chats(db: IDBDatabase, userId: string, limit: number, afte
     if (!cursor || page.length >= limit) return page;
     const { chatId, summary } = cursor.value as Required<ChatRecord>;
     page.push({ id: chatId, ...summary });
+    cursor.continue();
+  }
+}
+
+export async function chatIds(db: IDBDatabase, userId: string, limit: number) {
+  const chats = await getFirst<ChatRecord>(
+    table(db, CHATS),
+    IDBKeyRange.bound([userId], [userId, LAST]),
+    limit,
+  );
+  return chats.map(({ chatId }) => chatId);
+}
+
+/** In the order of their keys. A browser holds too few chats to need an index for this. */
+export async function unusedChats(db: IDBDatabase, before: number, limit: number, after?: Cursor) {
+  const range = after && IDBKeyRange.lowerBound(JSON.parse(after[1]), true);
+  const request = table(db, CHATS).openCursor(range);
+  const page: UnusedChat[] = [];
+  for (;;) {
+    const cursor = await resultOf<IDBCursorWithValue | null>(request);
+    if (!cursor || page.length >= limit) return page;
+    const { userId, chatId, head, summary, usedAt = 0 } = cursor.value as ChatRecord;
+    const key = { userId, chatId };
+    const lastUsed = summary?.updatedAt ?? usedAt;
+    if (lastUsed < before) page.push({ key, seq: head.seq, cursor: [lastUsed, keyText(key)] });
     cursor.continue();
   }
 }

@@ -1,8 +1,19 @@
 import type { ChatKey } from "../../protocol/types";
 import { serialize, toGrantRecord } from "../records";
-import type { Write } from "../types";
-import { CHATS, EVENTS, GRANTS, QUESTIONS, resultOf, type ChatRecord, type QuestionRecord } from "./database";
-import { grantRecordsOf } from "./queries";
+import { shortHash } from "../short-hash";
+import type { Head, Write } from "../types";
+import {
+  CHATS,
+  EVENTS,
+  GRANTS,
+  QUESTIONS,
+  resultOf,
+  TOMBSTONES,
+  type ChatRecord,
+  type QuestionRecord,
+  type TombstoneRecord,
+} from "./database";
+import { findChat, grantRecordsOf } from "./queries";
 
 /**
  * Resolves once the work is on disk. The browser runs such transactions one at a time across all tabs, so no
@@ -10,7 +21,7 @@ import { grantRecordsOf } from "./queries";
  */
 function transact<T>(db: IDBDatabase, work: (transaction: IDBTransaction) => Promise<T>) {
   return new Promise<T>((resolve, reject) => {
-    const transaction = db.transaction([CHATS, EVENTS, QUESTIONS, GRANTS], "readwrite", {
+    const transaction = db.transaction([CHATS, EVENTS, QUESTIONS, GRANTS, TOMBSTONES], "readwrite", {
       durability: "strict",
     });
     const result = work(transaction);
@@ -27,6 +38,24 @@ function transact<T>(db: IDBDatabase, work: (transaction: IDBTransaction) => Pro
   });
 }
 
+const eventsOf = ({ userId, chatId }: ChatKey) =>
+  IDBKeyRange.bound([userId, chatId, 0], [userId, chatId, Infinity]);
+
+async function toTombstone(transaction: IDBTransaction, key: ChatKey, head: Head): Promise<void> {
+  const events = await resultOf<string[]>(transaction.objectStore(EVENTS).getAll(eventsOf(key)));
+  transaction.objectStore(TOMBSTONES).put({ head, events } satisfies TombstoneRecord, shortHash(key));
+  transaction.objectStore(EVENTS).delete(eventsOf(key));
+  transaction.objectStore(CHATS).delete([key.userId, key.chatId]);
+}
+
+function fromTombstone(transaction: IDBTransaction, key: ChatKey, { head, events }: TombstoneRecord): void {
+  const firstSeq = head.seq - events.length + 1;
+  for (const [index, event] of events.entries()) {
+    transaction.objectStore(EVENTS).add(event, [key.userId, key.chatId, firstSeq + index]);
+  }
+  transaction.objectStore(TOMBSTONES).delete(shortHash(key));
+}
+
 /** `false` when another write came first. */
 export function writeChat(db: IDBDatabase, { userId, chatId }: ChatKey, write: Write): Promise<boolean> {
   return transact(db, async (transaction) => {
@@ -36,16 +65,25 @@ export function writeChat(db: IDBDatabase, { userId, chatId }: ChatKey, write: W
     const grants = transaction.objectStore(GRANTS);
     const key = [userId, chatId];
 
-    const stored = await resultOf<ChatRecord | undefined>(chats.get(key));
-    if ((stored?.head.rev ?? 0) !== write.head.rev - 1) return false;
+    const { head, chat: stored, tombstone } = await findChat(transaction, { userId, chatId });
+    if (head.rev !== write.head.rev - 1) return false;
+    if (tombstone) fromTombstone(transaction, { userId, chatId }, tombstone);
 
     if (write.erase) {
-      events.delete(IDBKeyRange.bound([...key, 0], [...key, Infinity]));
+      events.delete(eventsOf({ userId, chatId }));
       const ids = await resultOf<string[]>(questions.index("chat").getAllKeys(key));
       for (const id of ids) questions.delete(id);
     }
     const summary = write.summary ?? (write.erase ? undefined : stored?.summary);
-    chats.put({ userId, chatId, head: write.head, wakeAt: write.wakeAt, summary } satisfies ChatRecord);
+    const usedAt = write.usedAt ?? stored?.usedAt;
+    chats.put({
+      userId,
+      chatId,
+      head: write.head,
+      wakeAt: write.wakeAt,
+      summary,
+      usedAt,
+    } satisfies ChatRecord);
     for (const event of write.events) events.add(serialize(event), [...key, event.seq]);
     for (const { audience, question } of write.questions) {
       const record: QuestionRecord = { id: question.id, userId, chatId };
@@ -58,6 +96,7 @@ export function writeChat(db: IDBDatabase, { userId, chatId }: ChatKey, write: W
       const existing = await resultOf<number>(grants.count([grant.userId, grant.subject]));
       if (existing === 0) grants.add(grant);
     }
+    if (write.tombstone) await toTombstone(transaction, { userId, chatId }, write.head);
     return true;
   });
 }

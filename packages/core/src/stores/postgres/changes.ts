@@ -70,7 +70,7 @@ export function followChanges(pool: Pool, { query, tables, channel }: Database, 
   async function readRevs() {
     const keys = watchers.keys().map(keyColumns);
     const rows = await query<KeyRow & { rev: string }>(
-      `SELECT owner_id, chat_id, rev FROM ${tables.chats}
+      `SELECT watched.owner AS owner_id, watched.chat AS chat_id, rev FROM ${tables.chats}
        JOIN unnest($1::text[], $2::text[]) AS watched (owner, chat) ON ${isChat("watched.owner", "watched.chat")}`,
       [keys.map(([userId]) => userId), keys.map(([, chatId]) => chatId)],
     );

@@ -93,6 +93,10 @@ export function postgresStore(source: string | Pool, options: PostgresOptions = 
     inbox: (audiences, limit, after) =>
       use((db) => readInbox((count, from) => queries.inbox(db, audiences, count, from), limit, after)),
     chats: (userId, limit, after) => use((db) => queries.chats(db, userId, limit, after)),
+    chatIds: (userId, limit) => use((db) => queries.chatIds(db, userId, limit)),
+    unusedChats: (before, limit, after) => use((db) => queries.unusedChats(db, before, limit, after)),
+    // PostgreSQL's own vacuum clears deleted rows away.
+    async scrub() {},
     findGrant: (key) => use((db) => queries.findGrant(db, key)),
     grants: (userId) => use((db) => queries.grants(db, userId)),
     revokeGrant: (userId, id) => use((db) => queries.revokeGrant(db, userId, id)),

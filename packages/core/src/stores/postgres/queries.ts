@@ -5,12 +5,15 @@ import {
   inboxRecordOf,
   keyColumns,
   keyOf,
+  LAST_USED,
   summaryOf,
   toColumn,
+  unusedChatOf,
   type GrantRow,
   type InboxRow,
   type KeyRow,
   type SummaryRow,
+  type UnusedRow,
 } from "../rows";
 import { EMPTY_HEAD, type Cursor, type GrantKey } from "../types";
 import type { Database } from "./pool";
@@ -100,6 +103,29 @@ export async function chats(
     [toColumn(userId), time, toColumn(id), limit],
   );
   return rows.map(summaryOf);
+}
+
+export async function chatIds({ query, tables }: Database, userId: string, limit: number) {
+  const rows = await query<KeyRow>(
+    `SELECT owner_id, chat_id FROM ${tables.chats} WHERE ${matches("owner_id", "$1")} LIMIT $2`,
+    [toColumn(userId), limit],
+  );
+  return rows.map((row) => keyOf(row).chatId);
+}
+
+export async function unusedChats(
+  { query, tables }: Database,
+  before: number,
+  limit: number,
+  [time, id]: Cursor = [-Infinity, "0"],
+) {
+  const rows = await query<UnusedRow>(
+    `SELECT id, owner_id, chat_id, seq, ${LAST_USED} AS last_used FROM ${tables.chats}
+     WHERE tombstone IS NULL AND ${LAST_USED} < $1 AND (${LAST_USED}, id) > ($2, $3)
+     ORDER BY ${LAST_USED}, id LIMIT $4`,
+    [before, time, id, limit],
+  );
+  return rows.map(unusedChatOf);
 }
 
 export async function findGrant({ query, tables }: Database, key: GrantKey) {

@@ -1,4 +1,5 @@
-import { digest, quoteName, tablesIn } from "./tables";
+import { LAST_USED } from "../rows";
+import { CHAT_KEY, digest, quoteName, tablesIn } from "./tables";
 
 // Each function gives the SQL of one transaction. Its first statement can succeed only once, so of several
 // instances that start at once, one does the work while the others wait, fail there, and change nothing.
@@ -57,11 +58,12 @@ export function upgradeToFormat2(schema: string): string {
     LOCK TABLE ${questions}, ${chats};
 
     ALTER TABLE ${chats} RENAME COLUMN user_id TO owner_id;
-    ALTER TABLE ${chats} DROP CONSTRAINT askback_chats_user_id_chat_id_key;
+    ALTER TABLE ${chats} DROP CONSTRAINT askback_chats_user_id_chat_id_key,
+      ALTER owner_id DROP NOT NULL, ALTER chat_id DROP NOT NULL, ADD tombstone bytea, ADD used_at float8;
     DROP INDEX ${quoteName(schema)}.askback_chats_recent, ${quoteName(schema)}.askback_questions_inbox;
-    CREATE UNIQUE INDEX askback_chats_key ON ${chats} (${digest("owner_id")}, ${digest("chat_id")});
-    CREATE INDEX askback_chats_recent ON ${chats} (${digest("owner_id")}, updated_at)
-      WHERE updated_at IS NOT NULL;
+    CREATE UNIQUE INDEX askback_chats_key ON ${chats} ((${CHAT_KEY}));
+    CREATE INDEX askback_chats_recent ON ${chats} (${digest("owner_id")}, updated_at);
+    CREATE INDEX askback_chats_unused ON ${chats} ((${LAST_USED}), id) WHERE tombstone IS NULL;
     CREATE INDEX askback_questions_inbox ON ${questions} (${digest("audience")}, asked_at, id)
       WHERE audience IS NOT NULL;
 

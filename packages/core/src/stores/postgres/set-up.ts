@@ -5,7 +5,7 @@ import { createTables, upgradeToFormat2 } from "./schema";
 import { quoteName, tablesIn } from "./tables";
 
 const PLACE = "The PostgreSQL database";
-/** An upgrade builds three indexes, which in a large database takes longer than any other call. */
+/** An upgrade builds four indexes, which in a large database takes longer than any other call. */
 const UPGRADE_TIMEOUT_MS = 600_000;
 
 interface Found {

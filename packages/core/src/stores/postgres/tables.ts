@@ -24,5 +24,10 @@ export const digest = (text: string) =>
 /** SQL that compares a column with a text in the way that its index serves. */
 export const matches = (column: string, text: string) => `${digest(column)} = ${digest(text)}`;
 
-export const isChat = (ownerId: string, chatId: string) =>
-  `${matches("owner_id", ownerId)} AND ${matches("chat_id", chatId)}`;
+export const keyDigest = (ownerId: string, chatId: string) =>
+  `sha256(${digest(ownerId)} || ${digest(chatId)})`;
+
+/** What a chat's row is unique by. A tombstone has no ids and keeps their digest, so it stays the same row. */
+export const CHAT_KEY = `coalesce(tombstone, ${keyDigest("owner_id", "chat_id")})`;
+
+export const isChat = (ownerId: string, chatId: string) => `${CHAT_KEY} = ${keyDigest(ownerId, chatId)}`;

@@ -1,7 +1,7 @@
 import { codeOf, unstorable } from "../errors";
 import type { Rows } from "../rows";
 import type { Database } from "./pool";
-import { digest, isChat, type Tables } from "./tables";
+import { CHAT_KEY, isChat, keyDigest, type Tables } from "./tables";
 
 const SERIALIZATION_FAILURE = "40001";
 /** The classes of error that blame the values themselves: "data exception" and "program limit exceeded". */
@@ -29,15 +29,28 @@ class Parameters {
 }
 
 /** Gives the chat's id, or no row when another write came first. */
-function writeHead({ key, head, wakeAt, summary }: Rows, tables: Tables, parameters: Parameters): string {
-  const columns = `rev, seq, work, wake_at${summary ? ", title, status, updated_at" : ""}`;
-  const values = parameters.addAll([head.rev, head.seq, head.work, wakeAt, ...(summary ?? [])]);
-  const [ownerId, chatId] = [parameters.add(key[0]), parameters.add(key[1])];
-  if (head.rev === 1) {
-    return `INSERT INTO ${tables.chats} (owner_id, chat_id, ${columns}) VALUES (${ownerId}, ${chatId}, ${values})
-      ON CONFLICT (${digest("owner_id")}, ${digest("chat_id")}) DO NOTHING RETURNING id`;
+function writeHead(rows: Rows, tables: Tables, parameters: Parameters): string {
+  const { key, head, wakeAt, summary, usedAt, tombstone } = rows;
+  const ownerId = `${parameters.add(key[0])}::text`;
+  const chatId = `${parameters.add(key[1])}::text`;
+  const columns = ["owner_id, chat_id, tombstone", "rev, seq, work, wake_at"];
+  const values = [
+    tombstone ? `NULL, NULL, ${keyDigest(ownerId, chatId)}` : `${ownerId}, ${chatId}, NULL`,
+    parameters.addAll([head.rev, head.seq, head.work, wakeAt]),
+  ];
+  if (summary) {
+    columns.push("title, status, updated_at");
+    values.push(parameters.addAll(summary));
   }
-  return `UPDATE ${tables.chats} SET (${columns}) = (${values})
+  if (usedAt !== undefined) {
+    columns.push("used_at");
+    values.push(parameters.add(usedAt));
+  }
+  if (head.rev === 1) {
+    return `INSERT INTO ${tables.chats} (${columns.join(", ")}) VALUES (${values.join(", ")})
+      ON CONFLICT ((${CHAT_KEY})) DO NOTHING RETURNING id`;
+  }
+  return `UPDATE ${tables.chats} SET (${columns.join(", ")}) = (${values.join(", ")})
     WHERE ${isChat(ownerId, chatId)} AND rev = ${parameters.add(head.rev - 1)} RETURNING id`;
 }
 

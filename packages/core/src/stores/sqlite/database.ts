@@ -13,10 +13,10 @@ const PATIENCE_MS = 10_000;
 export const isBusy = (error: unknown) => codeOf(error).startsWith("SQLITE_BUSY");
 
 /** Waits out another process's lock. SQLite's own busy timeout would block the event loop meanwhile. */
-export async function whenFree<T>(work: () => T): Promise<T> {
+export async function whenFree<T>(work: () => T | Promise<T>): Promise<T> {
   for (let waited = 0; ;) {
     try {
-      return work();
+      return await work();
     } catch (error) {
       if (!isBusy(error) || waited >= PATIENCE_MS) throw error;
     }

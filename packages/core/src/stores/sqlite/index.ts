@@ -5,6 +5,7 @@ import { asStore, type Store } from "../types";
 import { createWatchers } from "../watchers";
 import { closeDatabase, openDatabase, whenFree } from "./database";
 import { createReader, type Reader } from "./reader";
+import { scrubFile } from "./scrub";
 import { createWriter, revokeGrant } from "./writer";
 
 const POLL_MS = 50;
@@ -52,6 +53,11 @@ export function sqliteStore(path: string): Store {
     inbox: (audiences, limit, after) =>
       readInbox((count, from) => query((reader) => reader.inbox(audiences, count, from)), limit, after),
     chats: (userId, limit, after) => query((reader) => reader.chats(userId, limit, after)),
+    chatIds: (userId, limit) => query((reader) => reader.chatIds(userId, limit)),
+    unusedChats: (before, limit, after) => query((reader) => reader.unusedChats(before, limit, after)),
+    async scrub() {
+      if (path !== ":memory:") await connection.use(({ db }) => scrubFile(db, path));
+    },
     findGrant: (key) => query((reader) => reader.findGrant(key)),
     grants: (userId) => query((reader) => reader.grants(userId)),
     revokeGrant: (userId, id) => connection.use(({ db }) => revokeGrant(db, userId, id)),

@@ -5,17 +5,28 @@ import {
   inboxRecordOf,
   keyColumns,
   keyOf,
+  LAST_USED,
   summaryOf,
   toColumn,
+  unusedChatOf,
   type GrantRow,
   type InboxRow,
   type KeyRow,
   type SummaryRow,
+  type UnusedRow,
 } from "../rows";
 import { EMPTY_HEAD, type Cursor, type GrantKey } from "../types";
 import type { Database } from "./database";
+import { NOBODY, tombstoneColumns } from "./tombstone";
 
 const NO_LIMIT = -1;
+
+/** The id of a chat's row, under its own key or its tombstone's. Takes the four values of `bothKeys`. */
+export const CHAT_ROW = `coalesce(
+  (SELECT id FROM askback_chats WHERE owner_id = ?1 AND chat_id = ?2),
+  (SELECT id FROM askback_chats WHERE owner_id = ?3 AND chat_id = ?4))`;
+
+const bothKeys = (key: ChatKey) => [...keyColumns(key), ...tombstoneColumns(keyColumns(key))];
 
 /** Each query is one statement, and so sees one moment. Each is served by an index. */
 export const QUERIES = {
@@ -23,13 +34,12 @@ export const QUERIES = {
   read: `
     SELECT rev, seq, work, (
       SELECT group_concat(event, ',') FROM (
-        SELECT seq, event FROM askback_events WHERE chat = c.id AND seq > ?3 ORDER BY seq LIMIT ?4
+        SELECT seq, event FROM askback_events WHERE chat = c.id AND seq > ?5 ORDER BY seq LIMIT ?6
       )
-    ) FROM askback_chats c WHERE owner_id = ?1 AND chat_id = ?2`,
+    ) FROM askback_chats c WHERE id = ${CHAT_ROW}`,
   sizes: `
-    SELECT octet_length(event) FROM askback_chats c JOIN askback_events e ON e.chat = c.id
-    WHERE owner_id = ? AND chat_id = ? AND e.seq > ? ORDER BY e.seq LIMIT ?`,
-  rev: `SELECT rev FROM askback_chats WHERE owner_id = ? AND chat_id = ?`,
+    SELECT octet_length(event) FROM askback_events WHERE chat = ${CHAT_ROW} AND seq > ?5 ORDER BY seq LIMIT ?6`,
+  rev: `SELECT rev FROM askback_chats WHERE id = ${CHAT_ROW}`,
   due: `SELECT owner_id, chat_id FROM askback_chats WHERE wake_at <= ? ORDER BY wake_at LIMIT ?`,
   locate: `
     SELECT owner_id, chat_id FROM askback_questions q JOIN askback_chats c ON c.id = q.chat WHERE q.id = ?`,
@@ -40,6 +50,11 @@ export const QUERIES = {
     SELECT chat_id, title, status, updated_at FROM askback_chats
     WHERE owner_id = ? AND updated_at IS NOT NULL AND (updated_at, chat_id) < (?, ?)
     ORDER BY updated_at DESC, chat_id DESC LIMIT ?`,
+  chatIds: `SELECT owner_id, chat_id FROM askback_chats WHERE owner_id = ? LIMIT ?`,
+  unusedChats: `
+    SELECT id, owner_id, chat_id, seq, ${LAST_USED} AS last_used FROM askback_chats
+    WHERE owner_id <> '${NOBODY}' AND ${LAST_USED} < ?1 AND ${LAST_USED} >= ?2 AND (${LAST_USED}, id) > (?2, ?3)
+    ORDER BY ${LAST_USED}, id LIMIT ?4`,
   findGrant: `SELECT * FROM askback_grants WHERE user_id = ? AND subject = ?`,
   grants: `SELECT * FROM askback_grants WHERE user_id = ?`,
 };
@@ -52,6 +67,8 @@ export function createReader(db: Database) {
   const locate = db.prepare(QUERIES.locate);
   const inbox = db.prepare(QUERIES.inbox);
   const chats = db.prepare(QUERIES.chats);
+  const chatIds = db.prepare(QUERIES.chatIds);
+  const unusedChats = db.prepare(QUERIES.unusedChats);
   const findGrant = db.prepare(QUERIES.findGrant);
   const grants = db.prepare(QUERIES.grants);
   const dataVersion = db.prepare("PRAGMA data_version").raw();
@@ -60,7 +77,7 @@ export function createReader(db: Database) {
   /** How many events it takes to reach `maxBytes`, found without loading them. */
   function countWithin(key: ChatKey, after: number, limit: number, maxBytes: number): number {
     let bytes = 0;
-    const rows = sizes.all([...keyColumns(key), after, limit]) as [size: number][];
+    const rows = sizes.all([...bothKeys(key), after, limit]) as [size: number][];
     for (const [index, [size]] of rows.entries()) {
       bytes += size;
       if (bytes >= maxBytes) return index + 1;
@@ -72,7 +89,7 @@ export function createReader(db: Database) {
     read(key: ChatKey, after: number, limit = Infinity, maxBytes = Infinity) {
       let count = limit === Infinity ? NO_LIMIT : limit;
       if (maxBytes !== Infinity) count = countWithin(key, after, count, maxBytes);
-      const row = read.get([...keyColumns(key), after, count]);
+      const row = read.get([...bothKeys(key), after, count]);
       if (!row) return { head: EMPTY_HEAD, events: [] };
       const [rev, seq, work, joined] = row as [number, number, string, string | null];
       // group_concat promises no order. Its own ORDER BY copies every event, while sorting a sorted list is one pass.
@@ -85,7 +102,7 @@ export function createReader(db: Database) {
       const [version] = dataVersion.get([]) as [number];
       if (version === seenVersion) return [];
       const found = keys().flatMap((key) => {
-        const row = rev.get(keyColumns(key)) as [number] | undefined;
+        const row = rev.get(bothKeys(key)) as [number] | undefined;
         return row ? [{ key, rev: row[0] }] : [];
       });
       seenVersion = version;
@@ -109,6 +126,12 @@ export function createReader(db: Database) {
 
     chats: (userId: string, limit: number, [time, id]: Cursor = [Number.MAX_VALUE, ""]) =>
       (chats.all([toColumn(userId), time, toColumn(id), limit]) as SummaryRow[]).map(summaryOf),
+
+    chatIds: (userId: string, limit: number) =>
+      (chatIds.all([toColumn(userId), limit]) as KeyRow[]).map((row) => keyOf(row).chatId),
+
+    unusedChats: (before: number, limit: number, [time, id]: Cursor = [-Number.MAX_VALUE, "0"]) =>
+      (unusedChats.all([before, time, Number(id), limit]) as UnusedRow[]).map(unusedChatOf),
 
     findGrant(key: GrantKey) {
       const row = findGrant.get([toColumn(key.userId), subjectOf(key)]) as GrantRow | undefined;

@@ -1,3 +1,6 @@
+import { LAST_USED } from "../rows";
+import { NOBODY } from "./tombstone";
+
 const CREATE_FORMAT_1 = `
   CREATE TABLE askback_format (version INTEGER NOT NULL);
   INSERT INTO askback_format VALUES (1);
@@ -40,6 +43,8 @@ const CREATE_FORMAT_1 = `
 const UPGRADE_TO_FORMAT_2 = `
   UPDATE askback_format SET version = 2;
   ALTER TABLE askback_chats RENAME COLUMN user_id TO owner_id;
+  ALTER TABLE askback_chats ADD COLUMN used_at INTEGER;
+  CREATE INDEX askback_chats_unused ON askback_chats (${LAST_USED}) WHERE owner_id <> '${NOBODY}';
 
   CREATE TABLE askback_grants (
     id TEXT NOT NULL PRIMARY KEY,

@@ -1,6 +1,8 @@
 import { codeOf, unstorable } from "../errors";
 import { toColumn, type Rows } from "../rows";
 import { isBusy, transaction, whenFree, type Database } from "./database";
+import { CHAT_ROW } from "./reader";
+import { NOBODY, tombstoneColumns } from "./tombstone";
 
 // A write must not wait for a test to move its fake clock.
 const { setTimeout, clearTimeout, performance } = globalThis;
@@ -10,20 +12,24 @@ const now = performance.now.bind(performance);
 /** The longest that a write waits for others to share its commit. */
 const GROUP_MS = 10;
 
+type StoredRow = [id: number, rev: number, wakeAt: number | null, ownerId: string];
+
 /** Applies one write inside a transaction. `false` when another came first. */
 function prepareWrite(db: Database) {
   const find = db
-    .prepare("SELECT id, rev, wake_at FROM askback_chats WHERE owner_id = ? AND chat_id = ?")
+    .prepare(`SELECT id, rev, wake_at, owner_id FROM askback_chats WHERE id = ${CHAT_ROW}`)
     .raw();
   const create = db.prepare(
     "INSERT INTO askback_chats (owner_id, chat_id, rev, seq, work) VALUES (?, ?, 0, 0, '')",
   );
-  // Three statements, since naming a column rewrites its index even if the value is the same.
+  // Several statements, since naming a column rewrites its index even if the value is the same.
   const setHead = db.prepare("UPDATE askback_chats SET rev = ?, seq = ?, work = ? WHERE id = ?");
   const setWake = db.prepare("UPDATE askback_chats SET wake_at = ? WHERE id = ?");
   const setSummary = db.prepare(
     "UPDATE askback_chats SET title = ?, status = ?, updated_at = ? WHERE id = ?",
   );
+  const setUsedAt = db.prepare("UPDATE askback_chats SET used_at = ? WHERE id = ?");
+  const setKey = db.prepare("UPDATE askback_chats SET owner_id = ?, chat_id = ? WHERE id = ?");
   const addEvent = db.prepare("INSERT INTO askback_events (chat, seq, event) VALUES (?, ?, ?)");
   const putQuestion = db.prepare(
     "INSERT OR REPLACE INTO askback_questions (id, chat, asked_at, audience, question) VALUES (?, ?, ?, ?, ?)",
@@ -34,15 +40,19 @@ function prepareWrite(db: Database) {
   const eraseEvents = db.prepare("DELETE FROM askback_events WHERE chat = ?");
   const eraseQuestions = db.prepare("DELETE FROM askback_questions WHERE chat = ?");
 
-  return ({ key, head, wakeAt, erase, summary, events, questions, grants }: Rows) => {
-    const found = find.get(key) as [id: number, rev: number, wakeAt: number | null] | undefined;
-    const [storedId, storedRev, storedWakeAt] = found ?? [undefined, 0, null];
+  return ({ key, head, wakeAt, erase, usedAt, tombstone, summary, events, questions, grants }: Rows) => {
+    const hashedKey = tombstoneColumns(key);
+    const found = find.get([...key, ...hashedKey]) as StoredRow | undefined;
+    const [storedId, storedRev, storedWakeAt, storedOwner] = found ?? [undefined, 0, null];
     if (storedRev !== head.rev - 1) return false;
     const chat = storedId ?? create.run(key).lastInsertRowid;
 
     setHead.run([head.rev, head.seq, head.work, chat]);
     if (wakeAt !== storedWakeAt) setWake.run([wakeAt, chat]);
     if (summary) setSummary.run([...summary, chat]);
+    if (usedAt !== undefined) setUsedAt.run([usedAt, chat]);
+    const wasTombstone = storedOwner === NOBODY;
+    if (tombstone !== wasTombstone) setKey.run([...(tombstone ? hashedKey : key), chat]);
     if (erase) {
       eraseEvents.run([chat]);
       eraseQuestions.run([chat]);
