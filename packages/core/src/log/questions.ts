@@ -11,12 +11,14 @@ export interface Opening extends QuestionOrigin, Pick<Asked, "agentPath" | "agen
   unattended?: RunRequest["unattended"];
 }
 
-const deadline = (now: number, timeoutMs: number | null) =>
-  timeoutMs === null || timeoutMs === Infinity ? null : Math.ceil(now + timeoutMs);
+function deadline(now: number, { timeoutMs, notAfter = Infinity }: QuestionOrigin): number | null {
+  const time = Math.min(now + (timeoutMs ?? Infinity), notAfter);
+  return time === Infinity ? null : Math.ceil(time);
+}
 
 export function openQuestion(tx: Transaction, spec: QuestionSpec, opening: Opening): string {
   const { id = randomId(), agentPath, agentTitles, batch, unattended, ...origin } = opening;
-  const expiresAt = deadline(tx.now, origin.timeoutMs);
+  const expiresAt = deadline(tx.now, origin);
   const asked = { id, agentPath, agentTitles, batch, askedAt: tx.now, expiresAt };
   const question = asStored({ ...spec, ...asked, status: "pending" }) as Question;
   tx.emit({ type: "opened", question });
@@ -42,6 +44,6 @@ export function closeQuestion(tx: Transaction, id: string, closing: Omit<Closing
 }
 
 export function extendQuestion(tx: Transaction, id: string): void {
-  const expiresAt = deadline(tx.now, tx.ledger.questions.get(id)?.origin.timeoutMs ?? null);
+  const expiresAt = deadline(tx.now, tx.ledger.questions.get(id)?.origin ?? { timeoutMs: null });
   if (expiresAt !== null) tx.emit({ type: "changed", id, change: { expiresAt } });
 }

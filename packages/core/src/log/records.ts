@@ -55,6 +55,8 @@ export interface StepChange {
 
 export interface QuestionOrigin {
   timeoutMs: number | null;
+  /** The deadline is never later than this, however often it is extended. */
+  notAfter?: number;
   /** Absent when outside code asks. */
   runId?: string;
   path?: string;

@@ -43,6 +43,7 @@ export interface Interrupt {
   data?: Json;
   /** Absent means the default for each question's kind. */
   timeoutMs?: number | null;
+  notAfter?: number;
   questions: QuestionSpec[];
   /** Why a model's `ask_user` arguments could not be read. */
   fault?: string;

@@ -44,7 +44,7 @@ export function open(
   scope: Scope,
   path: string,
   spec: QuestionSpec,
-  { timeoutMs, batch, kind }: AskStepOptions,
+  { timeoutMs, notAfter, batch, kind }: AskStepOptions,
 ): string {
   const { runId, unattended } = scope.run;
   const earlier = scope.step(path)?.questions ?? [];
@@ -56,6 +56,7 @@ export function open(
     runId,
     path,
     timeoutMs,
+    notAfter,
     unattended,
     batch: batchId,
   });

@@ -163,6 +163,8 @@ export type ShownCall = Partial<
 
 export interface AskStepOptions {
   timeoutMs: number | null;
+  /** The deadline is never later than this. */
+  notAfter?: number;
   /** The path of the step whose questions belong together. */
   batch?: string;
   /** For the app's own code: the answer holds each secret, not its mask. */

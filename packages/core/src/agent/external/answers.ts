@@ -18,7 +18,8 @@ export function askInterrupts(
   const askOne = async (interrupt: Interrupt) => {
     const asking = interrupt.questions.map((spec, index) => {
       const { timeoutMs = hasDefaultDeadline(spec) ? steps.askUserTimeoutMs : null } = interrupt;
-      return steps.ask(questionPath(keyedPath(turn, interrupt.id), index), spec, { timeoutMs, batch: turn });
+      const options = { timeoutMs, notAfter: interrupt.notAfter, batch: turn };
+      return steps.ask(questionPath(keyedPath(turn, interrupt.id), index), spec, options);
     });
     const questions = structuredClone(await Promise.all(asking));
     return toAnswer(

@@ -32,9 +32,10 @@ export function readInterrupts(agent: string, given: unknown, limits: ChatLimits
 function readInterrupt(interrupt: ExternalInterrupt<unknown>, limits: ChatLimits): Interrupt {
   if (!isRecord(interrupt) || typeof interrupt.id !== "string")
     throw new TypeError("Each needs a string as its id.");
-  const { id, question, askUser } = interrupt;
+  const { id, question, askUser, notAfter } = interrupt;
   checkPositive("timeoutMs", interrupt.timeoutMs);
-  const base = { id, data: toJson(interrupt.data), timeoutMs: interrupt.timeoutMs };
+  checkPositive("notAfter", notAfter);
+  const base = { id, data: toJson(interrupt.data), timeoutMs: interrupt.timeoutMs, notAfter };
   if (question !== undefined) return { ...base, ...readQuestion(question) };
   if (askUser === undefined) throw new TypeError("Each needs a question, or askUser.");
   const read = readAskUser(typeof askUser === "string" ? askUser : JSON.stringify(askUser), limits);

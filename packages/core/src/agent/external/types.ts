@@ -68,6 +68,8 @@ export type ExternalInterrupt<Data = Json> = {
   data?: Data;
   /** By default `askUserTimeoutMs`, and none for an approval or a review. */
   timeoutMs?: number | null;
+  /** In epoch milliseconds. Its questions time out by then, however often they are extended. */
+  notAfter?: number;
 } & (
   | { question: QuestionInput; askUser?: undefined }
   /** The raw arguments of a model's `ask_user` call, as text or parsed. */
