@@ -1,3 +1,4 @@
+export { agentTool } from "./agent/agent-tool";
 export { defineAgent, tool } from "./agent/define";
 export { externalAgent } from "./agent/external/agent";
 export { createChat } from "./host/create-chat";

@@ -1,14 +1,16 @@
 import { isRecord, isSameJson, type Json } from "../json";
 import { checkPositive } from "../limits";
 import { approvalPath, editPath } from "../log/paths";
+import type { Call } from "../log/shapes";
 import type { ToolItem } from "../protocol/types";
+import { approversOf, policyOf, readApprovers, toApproverOptions } from "../question/approvers";
 import { defaultApprovalText } from "../question/default-text";
 import { toSpec } from "../question/input";
 import { jsonSchemaOf } from "../question/schema";
-import type { Assignee, Question, QuestionSpec } from "../question/types";
+import type { Approvers, ClosedQuestion, Question, QuestionSpec } from "../question/types";
 import { refusalText } from "../run/history/sentences";
 import type { Steps } from "../run/steps";
-import { policyFor } from "./policy";
+import { optionsOf, policyFor, rememberOffer } from "./policy";
 import { readInput, type Input, type NamedTool } from "./tool-input";
 import type { ApprovalOptions } from "./types";
 
@@ -20,108 +22,127 @@ export interface Proposal extends NamedTool {
   path: string;
   /** The path of the turn that made it. */
   batch: string;
+  call: Call;
+  callId: string;
   /** The model's arguments. */
   args: Json;
   input: Input;
 }
 
+export interface Permission {
+  type: "run";
+  /** The model's, or the person's edit of it. */
+  input: Input;
+  approvedBy: string[];
+  /** Who was asked. Absent when nobody was. */
+  approvers?: Approvers;
+  grant?: ToolItem["grant"];
+}
+
 export type Verdict =
-  /** `input` is the model's, or the person's edit of it. */
-  | { type: "run"; input: Input; wasAsked: boolean; assignee?: Assignee; grant?: ToolItem["grant"] }
-  | { type: "refuse"; reason: string };
+  | Permission
+  | { type: "refuse"; reason: string }
+  /** It waits in the background, and the model has been told so. */
+  | { type: "later" };
 
 const refuse = (reason: string): Verdict => ({ type: "refuse", reason });
 
 /** Decides whether a call may run, and asks where its tool says so. */
-export async function approve(steps: Steps, proposal: Proposal): Promise<Verdict> {
-  const { path, name, tool } = proposal;
+export async function approve(steps: Steps, proposed: Proposal): Promise<Verdict> {
+  const { path, name, tool } = proposed;
   const recorded = approvalAt(steps, approvalPath(path));
-  const input = recorded ? await steadyInput(steps, proposal, recorded.input) : proposal.input;
+  const input = recorded ? await steadyInput(steps, proposed, recorded.input) : proposed.input;
+  const proposal = { ...proposed, input };
   const isNew = !recorded && !steps.recorded(path)?.starts;
   if (isNew && wasJustRejected(steps, name, input.shown)) return refuse(JUST_REJECTED);
 
-  const policy = await policyFor(steps, tool, input.value);
+  const policy = await policyFor(steps, tool, input.value, recorded);
   switch (policy.type) {
     case "ask": {
-      const grant = recorded ? undefined : await grantFor(steps, name, policy.options);
-      if (grant) return { type: "run", input, wasAsked: false, grant };
-      return askFirst(steps, { ...proposal, input }, policy.options);
+      const granted = recorded ? undefined : await passByGrant(steps, proposal, policy.options);
+      return granted ?? askFirst(steps, proposal, policy.options);
     }
     case "allow":
       // Once asked, the question stands, even if a deploy means that it would not be asked now.
       return recorded
-        ? askFirst(steps, { ...proposal, input }, recorded)
-        : { type: "run", input, wasAsked: false };
+        ? askFirst(steps, proposal, optionsOf(recorded))
+        : { type: "run", input, approvedBy: [] };
     case "failed":
-      return isAbout(recorded, input)
-        ? askFirst(steps, { ...proposal, input }, recorded)
-        : refuse(RULE_FAILED);
+      return isAbout(recorded, input) ? askFirst(steps, proposal, optionsOf(recorded)) : refuse(RULE_FAILED);
   }
 }
 
-/** What "Always allow" would cover. It is never offered where someone other than the owner must say yes. */
-function rememberOffer({ remember, assignee }: ApprovalOptions): true | string | undefined {
-  if (assignee) return undefined;
-  // A blank string offers nothing: taken as `true`, it would cover more than the rule meant.
-  if (typeof remember === "string") return remember.trim() ? remember : undefined;
-  return remember === true ? true : undefined;
-}
-
-async function grantFor(steps: Steps, tool: string, options: ApprovalOptions) {
+async function passByGrant(
+  steps: Steps,
+  { name, input }: Proposal,
+  options: ApprovalOptions,
+): Promise<Permission | undefined> {
   const offer = rememberOffer(options);
   if (offer === undefined || steps.run.unattended) return undefined;
-  return steps.findGrant(tool, offer === true ? undefined : offer);
+  const grant = await steps.findGrant(name, offer === true ? undefined : offer);
+  const { userId } = steps.info;
+  return grant && { type: "run", input, grant, approvedBy: userId ? [userId] : [] };
 }
 
 async function askFirst(steps: Steps, proposal: Proposal, options: ApprovalOptions): Promise<Verdict> {
-  const { path, input, batch } = proposal;
+  const path = approvalPath(proposal.path);
   // An edit goes through the schema again, which would apply a transform such as `x * 100` twice.
   const editable =
-    options.editable !== false && (await readUnchanged(steps, proposal, input.shown)) !== undefined;
-  const question = await ask(steps, approvalPath(path), proposal, { ...options, editable }, batch);
-  if (question.status !== "answered") return refuse(`Not run. ${refusalText(question)}`);
-  if (question.answer) return approveEdit(steps, proposal, question.answer.input, options.assignee);
-  return { type: "run", input, wasAsked: true, assignee: options.assignee };
+    options.editable !== false && (await readUnchanged(steps, proposal, proposal.input.shown)) !== undefined;
+  const question = await ask(steps, path, proposal, { ...options, editable }, proposal.batch);
+  if (question?.answer) return approveEdit(steps, proposal, question);
+  return verdictOf(steps, path, question, proposal.input);
 }
 
-/** An edit is asked about again if it becomes someone else's to approve, or if the schema changes it. */
+/** An edit is asked about anew if it changes who must approve, or if the schema changes it. */
 async function approveEdit(
   steps: Steps,
   proposal: Proposal,
-  edit: Json,
-  editor?: Assignee,
+  edited: ClosedQuestion<"approval">,
 ): Promise<Verdict> {
+  const edit = edited.answer?.input ?? null;
   const input = await readInput(steps, proposal, edit);
   if ("fault" in input) return refuse(`Not run: that input is not valid. ${input.fault}`);
   const path = editPath(proposal.path);
   const recorded = approvalAt(steps, path);
+  const first = approvalAt(steps, approvalPath(proposal.path)) ?? edited;
 
   let options: ApprovalOptions;
-  const policy = await policyFor(steps, proposal.tool, input.value);
+  const policy = await policyFor(steps, proposal.tool, input.value, recorded ?? first);
   switch (policy.type) {
     case "ask":
       options = policy.options;
       break;
     case "allow":
-      options = recorded ?? {};
+      options = recorded
+        ? optionsOf(recorded)
+        : { ...toApproverOptions(first), background: first.background };
       break;
     case "failed":
       if (!isAbout(recorded, input)) return refuse(RULE_FAILED);
-      options = recorded;
+      options = optionsOf(recorded);
       break;
   }
 
-  const assignee = options.assignee ?? editor;
-  if (recorded || !isSameJson(assignee, editor) || !contains(input.shown, edit)) {
-    const question = await ask(
-      steps,
-      path,
-      { ...proposal, input },
-      { ...options, assignee, editable: false, remember: false },
-    );
-    if (question.status !== "answered") return refuse(`Not run. ${refusalText(question)}`);
+  const isSamePolicy = isSameJson(policyOf(readApprovers(options, "approval")), policyOf(first));
+  if (!recorded && isSamePolicy && contains(input.shown, edit)) {
+    return verdictOf(steps, approvalPath(proposal.path), edited, input);
   }
-  return { type: "run", input, wasAsked: true, assignee };
+  const question = await ask(
+    steps,
+    path,
+    { ...proposal, input },
+    { ...options, editable: false, remember: false },
+  );
+  return verdictOf(steps, path, question, input);
+}
+
+function verdictOf(steps: Steps, path: string, question: ClosedQuestion | undefined, input: Input): Verdict {
+  if (!question) return { type: "later" };
+  if (question.status !== "answered") return refuse(`Not run. ${refusalText(question)}`);
+  const { approvals, closedBy } = question;
+  const approvedBy = approvals?.by.map(({ id }) => id) ?? (closedBy ? [closedBy] : []);
+  return { type: "run", input, approvedBy, approvers: approversOf(steps.questionAt(path) ?? question) };
 }
 
 function approvalAt(steps: Steps, path: string): Question<"approval"> | undefined {
@@ -134,27 +155,24 @@ function isAbout(question: Question<"approval"> | undefined, input: Input): ques
   return question !== undefined && isSameJson(question.input, input.shown);
 }
 
-function ask(steps: Steps, path: string, proposal: Proposal, options: ApprovalOptions, batch?: string) {
-  const { name, tool, input } = proposal;
-  const { text, assignee, editable, tone, approveLabel, reason, diff, meta, timeoutMs = null } = options;
+/** `undefined` when it waits in the background. */
+async function ask(steps: Steps, path: string, proposal: Proposal, options: ApprovalOptions, batch?: string) {
+  const { name, tool, input, call, callId } = proposal;
+  const { text, remember, background, timeoutMs = null, ...shown } = options;
   checkPositive(`needsApproval.timeoutMs of "${name}"`, timeoutMs);
   const spec = toSpec({
+    ...shown,
     kind: "approval",
     text: text?.trim() || defaultApprovalText({ tool: name }),
     tool: name,
     title: tool.title,
     input: input.shown,
     inputSchema: jsonSchemaOf(tool.input),
-    assignee,
-    editable,
-    tone,
-    approveLabel,
-    reason,
-    diff,
-    meta,
   }) as QuestionSpec<"approval">;
-  const remember = rememberOffer(options);
-  return steps.ask(path, remember ? { ...spec, remember } : spec, { timeoutMs, batch });
+  spec.remember = rememberOffer(options);
+  if (!background) return steps.ask(path, spec, { timeoutMs, batch });
+  const question = await steps.askInBackground(path, spec, { timeoutMs, batch, call, callId });
+  return question as ClosedQuestion<"approval"> | undefined;
 }
 
 /** Whether all of `part` is in `whole`, which may also have keys that defaults filled in. */
@@ -189,12 +207,12 @@ async function steadyInput(steps: Steps, proposal: Proposal, shown: Json): Promi
   return (await readUnchanged(steps, proposal, shown)) ?? input;
 }
 
-/** Whether the person has rejected this same call since they last wrote. */
+/** Whether the person has rejected or withdrawn this same call since they last wrote. */
 function wasJustRejected({ run }: Steps, tool: string, input: Json): boolean {
   return run.questions.some(
     ({ question, closedSeq = 0 }) =>
       closedSeq > run.messageSeq &&
-      question.status === "declined" &&
+      (question.status === "declined" || question.withdrawn) &&
       question.kind === "approval" &&
       question.tool === tool &&
       isSameJson(question.input, input),

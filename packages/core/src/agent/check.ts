@@ -32,7 +32,7 @@ function faultOf(name: string, tool: Tool): string | undefined {
     return 'It is the AI SDK\'s: pass the tools through aiSdkTools from "askback/ai-sdk".';
   }
   if (!given.input && "pauseAfter" in given) {
-    return "It is an agent, not a tool. Run it from a workflow, or list it in a router's agents.";
+    return "It is an agent, not a tool. Wrap it in agentTool(agent, { description }).";
   }
   if (typeof given.execute !== "function") return "It needs an execute function.";
   try {

@@ -15,6 +15,7 @@ export function tool<Input, Output = unknown>(
 export function defineAgent(options: AgentOptions): Agent {
   const agent = asAgent(options, {
     execute: (steps, input) => runAgent(steps, options, input),
+    children: Object.values(options.tools ?? {}).flatMap((given) => given?.runs?.agent ?? []),
     inputSchemaOf: (name) => options.tools?.[name]?.input,
     withReplyFormat: (format) => structuredAgent(options, format),
   });

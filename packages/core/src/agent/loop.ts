@@ -1,5 +1,5 @@
 import { AskbackError } from "../errors";
-import { callPath, turnPath } from "../log/paths";
+import { BACKGROUND_CALL_PATH, callPath, turnPath } from "../log/paths";
 import { MALFORMED, type Turn } from "../log/shapes";
 import type { ModelMessage } from "../models/types";
 import type { Steps } from "../run/steps";
@@ -28,12 +28,13 @@ type Verdict =
 
 /** The agent loop. Every await is a recorded step, so running it again from the top resumes it. */
 export async function runAgent(steps: Steps, agent: AgentOptions, input: string, forProgram?: ProgramReply) {
+  const followUp = await makeBackgroundCall(steps, agent);
   const messages: ModelMessage[] = [
     ...steps.chatSoFar({ withToolCalls: true }),
     // Providers refuse an empty message, and a workflow may pass one on.
-    { role: "user", text: input.trim() ? input : "(no input)" },
+    { role: "user", text: followUp ?? (input.trim() ? input : "(no input)") },
   ];
-  let hasProduced = false;
+  let hasProduced = followUp !== undefined;
   let badTurns = 0;
 
   for (let index = 0; ; index++) {
@@ -57,6 +58,16 @@ export async function runAgent(steps: Steps, agent: AgentOptions, input: string,
     if (madeAt > steps.run.startSeq) badTurns++;
     if (badTurns >= MOST_BAD_TURNS) throw tooManyBadTurns(verdict);
   }
+}
+
+/** In a run that follows up on a background approval: makes or refuses the call, and gives what to tell the model. */
+async function makeBackgroundCall(steps: Steps, { tools = {} }: AgentOptions): Promise<string | undefined> {
+  const { background } = steps.run;
+  if (!background || steps.path !== "") return undefined;
+  const { call, callId } = background;
+  const path = BACKGROUND_CALL_PATH;
+  await handleCall(steps, path, call, { path, turn: { text: "", calls: [call] }, madeAt: 0, tools, callId });
+  return steps.followUpText();
 }
 
 async function judge(steps: Steps, path: string, turn: Turn, forProgram?: ProgramReply): Promise<Verdict> {

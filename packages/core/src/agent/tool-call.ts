@@ -1,16 +1,15 @@
 import { AskbackError } from "../errors";
-import type { Json } from "../json";
 import { approvalPath, isUnder, questionPath } from "../log/paths";
-import { MALFORMED, NOT_RUN, type Call, type Turn } from "../log/shapes";
+import { type Call, type Turn } from "../log/shapes";
 import { parseKeepingDigits } from "../numbers";
 import type { QuestionSpec } from "../question/types";
-import type { EffectContext, EffectResult } from "../run/effect";
 import { refusalText } from "../run/history/sentences";
 import { showsSame } from "../run/same-question";
 import type { Steps } from "../run/steps";
 import { approve } from "./approval";
 import { withoutOptionalNulls } from "./output/nulls";
-import { toToolOutput } from "./output/result";
+import { malformed, notRun, type Refusal } from "./refusal";
+import { runAgentCall, runCall } from "./run-call";
 import { readInput } from "./tool-input";
 import type { Tool } from "./types";
 
@@ -28,16 +27,9 @@ interface Batch {
   tools: Record<string, Tool>;
   /** The tool that only carries a structured reply. It is not shown. */
   replyTool?: string;
+  /** For a call that an earlier run made: the `callId` that it had there. */
+  callId?: string;
 }
-
-/** Why a call does not run, as the model is told it. */
-interface Refusal {
-  code: typeof NOT_RUN | typeof MALFORMED;
-  message: string;
-}
-
-const notRun = (message: string): Refusal => ({ code: NOT_RUN, message });
-const malformed = (message: string): Refusal => ({ code: MALFORMED, message });
 
 /** Takes one call of a model to its recorded end, whatever that is. Only a fault of the run itself throws. */
 export async function handleCall(steps: Steps, path: string, call: Call, batch: Batch): Promise<void> {
@@ -76,6 +68,14 @@ async function attemptCall(
   const { name } = call;
   const tool = toolNamed(batch, name);
   if (!tool) return onMissingTool(steps, path, name, batch);
+  // Its approval is behind it, and its agent has steps of its own to replay.
+  const agentInput = steps.recorded(path)?.agentInput;
+  if (agentInput !== undefined) {
+    const shown = { name, title: tool.title, input: null };
+    return tool.runs
+      ? runAgentCall(steps, path, { call, tool: shown, agent: tool.runs.agent, input: agentInput })
+      : notRun("The tool has changed.");
+  }
   const isReply = name === batch.replyTool;
   // Beside a question, any other call is a guess at the answer.
   if (batch.turn.calls.some(({ asks }) => asks) && (!tool.readOnly || isReply)) return notRun(GUESSED);
@@ -86,22 +86,23 @@ async function attemptCall(
   const proposed = await readInput(steps, { name, tool }, args);
   if ("fault" in proposed) return malformed(`The arguments are not valid. ${proposed.fault}`);
 
-  const verdict = await approve(steps, { path, batch: batch.path, name, tool, args, input: proposed });
+  const callId = batch.callId ?? `${steps.run.runId}_${call.id}`;
+  const verdict = await approve(steps, {
+    path,
+    batch: batch.path,
+    call,
+    callId,
+    name,
+    tool,
+    args,
+    input: proposed,
+  });
+  if (verdict.type === "later") return undefined;
   if (verdict.type === "refuse") return notRun(verdict.reason);
   // A checkpoint may have opened while the person decided.
-  if (verdict.wasAsked && (await steps.admit(path, { droppable: true })) === "dropped")
+  if (verdict.approvers && (await steps.admit(path, { droppable: true })) === "dropped")
     return notRun(DROPPED);
-
-  const shown = { name, title: tool.title, input: verdict.input.shown };
-  const callId = `${steps.run.runId}_${call.id}`;
-  const result = await steps.once(path, {
-    ...shown,
-    readOnly: tool.readOnly,
-    approvers: [{ assignee: verdict.assignee }],
-    tool: isReply ? undefined : { ...shown, grant: verdict.grant },
-    execute: (context) => execute(steps, tool, { input: verdict.input.value, callId }, context),
-  });
-  return "refusal" in result ? notRun(refusalText(result.refusal)) : undefined;
+  return runCall(steps, path, { call, callId, tool, isHidden: isReply }, verdict);
 }
 
 function tooManyDigits(places: string[][]): string {
@@ -112,35 +113,13 @@ function tooManyDigits(places: string[][]): string {
   return `The arguments are not valid. ${names}: this number has too many digits to be kept exactly. Send it as a string if the tool takes one there, or tell the user.`;
 }
 
-async function execute(
-  steps: Steps,
-  tool: Tool,
-  call: { input: unknown; callId: string },
-  { once, ...context }: EffectContext,
-): Promise<EffectResult> {
-  const value = toToolOutput(
-    await tool.execute(call.input, { ...steps.info, ...context, callId: call.callId }),
-  );
-  const told = await toldOf(steps, tool, value ?? null, call);
-  return told === undefined ? { value } : { value, told };
-}
-
-async function toldOf(steps: Steps, tool: Tool, output: Json, call: { input: unknown; callId: string }) {
-  try {
-    return await tool.toModelOutput?.(structuredClone(output), call);
-  } catch (error) {
-    // The call did happen, so the model must not take this for its failure. Nor may it get what was to be kept from it.
-    steps.report(error, "tool");
-    return "The call succeeded, but its result could not be prepared for you.";
-  }
-}
-
 /** A call that a person was asked about came from a tool that exists, on a server that is newer or older. */
 async function onMissingTool(steps: Steps, path: string, name: string, { tools }: Batch): Promise<Refusal> {
   const question = await steps.untilClosed(approvalPath(path));
   if (question && question.status !== "answered") return notRun(`Not run. ${refusalText(question)}`);
-  if (question && !steps.recorded(path)?.starts) {
-    const message = `This run has an approved call of "${name}", and no server has that tool. Restore it and retry, or send a new message.`;
+  const step = steps.recorded(path);
+  if ((question && !step?.starts) || step?.agentInput !== undefined) {
+    const message = `This run has an unfinished call of "${name}", and no server has that tool. Restore it and retry, or send a new message.`;
     return steps.passOver(new AskbackError("unknown_tool", message));
   }
   return malformed(

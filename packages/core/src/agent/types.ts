@@ -1,8 +1,8 @@
 import type { Json } from "../json";
 import type { Model } from "../models/types";
-import type { AgentSettings, RunInfo } from "../protocol/agent";
+import type { Agent, AgentSettings, RunInfo } from "../protocol/agent";
 import type { Schema } from "../question/schema";
-import type { Ask, Assignee, GateAppearance } from "../question/types";
+import type { ApproverOptions, Ask, GateAppearance } from "../question/types";
 
 export interface ToolContext extends RunInfo {
   signal: AbortSignal;
@@ -12,17 +12,20 @@ export interface ToolContext extends RunInfo {
   ask: Ask;
   /** Shows a line under the call, and counts as a sign of life. */
   progress: (text?: string) => void;
+  /** The ids of those who approved this call. Empty if nobody had to. */
+  approvedBy?: string[];
   /** Gives the secret behind a handle, such as `secret:…`, that the model was told in this chat. */
   reveal?: (handle: string) => Promise<string>;
 }
 
-export interface ApprovalOptions extends GateAppearance {
+export interface ApprovalOptions extends GateAppearance, ApproverOptions {
   text?: string;
-  assignee?: Assignee;
   /** Waits for ever unless given. Expiry refuses. */
   timeoutMs?: number | null;
   /** @default true */
   editable?: boolean;
+  /** The chat goes on while it waits, and the call is made once it is approved. Only for an outermost agent. */
+  background?: boolean;
   /** Offers "Always allow". A string narrows it, such as to a domain, and is shown. */
   remember?: boolean | string;
   /** Any JSON, for `renderQuestion` and channels. The model never gets it. */
@@ -47,11 +50,13 @@ export interface Tool<Input = unknown, Output = unknown> {
   needsApproval?: Approval | ApprovalRule<Input>;
   /** Safe to run twice, and to run beside an unanswered `ask_user`. */
   readOnly?: boolean;
+  /** Set by `agentTool`: the agent that runs in place of `execute`. */
+  readonly runs?: { agent: Agent; takesJson: boolean };
 }
 
 /** A tool as `tool()` takes it. askback always fills in the whole context, so its `execute` needs no `?.`. */
 export interface ToolDefinition<Input, Output> extends Omit<Tool<Input, Output>, "execute"> {
-  execute(input: Input, context: ToolContext & Required<Pick<ToolContext, "reveal">>): Output;
+  execute(input: Input, context: ToolContext & Required<Pick<ToolContext, "reveal" | "approvedBy">>): Output;
 }
 
 export interface AgentOptions extends AgentSettings {

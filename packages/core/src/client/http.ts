@@ -9,7 +9,7 @@ export interface HttpError extends Error {
   code: string;
 }
 
-export type DecisionVerb = "answer" | "decline" | "extend";
+export type DecisionVerb = "answer" | "decline" | "extend" | "withdraw";
 
 /** The estimate of the clocks' difference is kept while it is off by less than this, so that times hold still. */
 const SKEW_TOLERANCE_MS = 250;
@@ -64,7 +64,7 @@ export function createHttp({ api, headers, fetch: send = (url, init) => fetch(ur
   /** Moves a server's times into this clock. */
   function localize<T extends Question | QuestionChange | { at: number }>(value: T): T {
     const moved: Record<string, unknown> = { ...value };
-    for (const key of ["at", "askedAt", "expiresAt", "closedAt"]) {
+    for (const key of ["at", "askedAt", "expiresAt", "closedAt", "remindedAt", "escalatedAt"]) {
       const time = moved[key];
       if (typeof time === "number") moved[key] = time + skew;
     }

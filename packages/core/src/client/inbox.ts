@@ -1,5 +1,6 @@
 import { createStore } from "zustand/vanilla";
 import type { InboxEntry, RemoteOptions } from "../protocol/types";
+import { escalateAt } from "../question/schedule";
 import type { Question } from "../question/types";
 import { answerBody, createHttp, type DecisionVerb, type HttpError } from "./http";
 
@@ -17,20 +18,32 @@ const JITTER_MS = 1000;
 
 const isPending = ({ question }: InboxEntry) => question.status === "pending";
 
-/** Closing is final and deadlines only move later, so a response that was overtaken changes nothing. */
+const isToDecide = (entry: InboxEntry) => isPending(entry) && entry.question.canAnswer !== false;
+
+/** How many votes, reminders and escalations a question has had. */
+function changeCount({ approvals, remindedAt, escalatedAt }: Question): number {
+  return (approvals?.by.length ?? 0) + (remindedAt ? 1 : 0) + (escalatedAt ? 1 : 0);
+}
+
+/** A question only ever moves on, so a response that was overtaken changes nothing. */
 function isNewer(known: Question, seen: Question): boolean {
   if (known.status !== "pending") return false;
   if (seen.status !== "pending") return true;
+  if (changeCount(seen) !== changeCount(known)) return changeCount(seen) > changeCount(known);
   return (seen.expiresAt ?? 0) - (known.expiresAt ?? 0) > JITTER_MS;
 }
 
-/** The server no longer knows the question: its chat was deleted, which cancels it. */
-const asCancelled = (question: Question): Question => ({
-  ...question,
-  status: "cancelled",
-  answer: undefined,
-  closedAt: Date.now(),
-});
+/** The server no longer shows the question. Either it has moved to other people, or its chat was deleted. */
+function asGone(question: Question): Question {
+  const { escalate, escalatedAt } = question;
+  const dueAt = escalateAt(question) ?? Infinity;
+  if (escalate && !escalatedAt && dueAt <= Date.now() + JITTER_MS) {
+    return { ...question, assignee: escalate.to, escalatedAt: dueAt, canAnswer: false };
+  }
+  // One that has moved on is still open there, for all that this reader can know.
+  if (question.canAnswer === false && escalatedAt) return question;
+  return { ...question, status: "cancelled", answer: undefined, closedAt: Date.now() };
+}
 
 /** Gives `known` itself when nothing changed, so that subscribers have nothing to redraw. */
 function merge(known: InboxEntry[], seen: InboxEntry[]): InboxEntry[] {
@@ -73,7 +86,7 @@ export function connectInbox(options: RemoteOptions, identity: () => string) {
       return localize(await http.get(`/questions/${encodeURIComponent(entry.question.id)}`, signal));
     } catch (error) {
       if ((error as Partial<HttpError>).status !== 404) throw error;
-      return { ...entry, question: asCancelled(entry.question) };
+      return { ...entry, question: asGone(entry.question) };
     }
   }
 
@@ -111,7 +124,7 @@ export function connectInbox(options: RemoteOptions, identity: () => string) {
     const entry = entries.find(({ question }) => question.id === id);
     if (!entry) return result;
     const isGone = !result.ok && result.reason === "unknown";
-    const question = isGone ? asCancelled(entry.question) : result.question;
+    const question = isGone ? asGone(entry.question) : result.question;
     if (question) store.setState({ entries: merge(entries, [{ ...entry, question }]) });
     return result;
   }
@@ -127,7 +140,7 @@ export function connectInbox(options: RemoteOptions, identity: () => string) {
       clear() {
         // A load under way may still list what has just closed, and would bring it back.
         abort();
-        store.setState(({ entries }) => ({ entries: entries.filter(isPending) }));
+        store.setState(({ entries }) => ({ entries: entries.filter(isToDecide) }));
       },
     },
   };

@@ -1,6 +1,6 @@
 import { randomId } from "../id";
 import { emptyState } from "../protocol/reducer";
-import type { Chat, RemoteOptions } from "../protocol/types";
+import type { Chat, Complete, RemoteOptions } from "../protocol/types";
 import { within } from "../timers";
 import { follow } from "./follow";
 import { answerBody, createHttp, seqOf, type DecisionVerb } from "./http";
@@ -14,7 +14,7 @@ export interface ConnectOptions extends RemoteOptions {
 }
 
 /** A chat that a server runs. It connects when it is first used. */
-export function connectChat({ chatId, ...options }: ConnectOptions): Chat {
+export function connectChat({ chatId, ...options }: ConnectOptions): Complete<Chat> {
   // A URL drops these from its path, so the request would reach another route.
   if (typeof chatId !== "string" || /^\.{0,2}$/.test(chatId)) {
     throw new TypeError('chatId must be a string other than "", "." and "..".');
@@ -75,6 +75,7 @@ export function connectChat({ chatId, ...options }: ConnectOptions): Chat {
     answer: (id, answer) => decide(id, "answer", answerBody(answer)),
     decline: (id, feedback) => decide(id, "decline", { feedback }),
     extend: (id) => decide(id, "extend"),
+    withdraw: (id) => decide(id, "withdraw"),
     pause: () => post("pause"),
     resume: () => post("resume"),
     cancel: () => post("cancel"),

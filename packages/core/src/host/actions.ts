@@ -1,5 +1,6 @@
 import { AskbackError } from "../errors";
 import { isRecord } from "../json";
+import type { Ledger } from "../log/ledger";
 import type { StoredSecret } from "../log/records";
 import * as verbs from "../log/verbs";
 import { mayAnswer } from "../protocol/access";
@@ -7,7 +8,8 @@ import type { User } from "../protocol/types";
 import { secretFieldsOf } from "../question/secrets";
 import type { AnswerResult, FormValues, Question } from "../question/types";
 import { checkAnswer } from "../question/validate";
-import { findAgent } from "../run/definition";
+import { answersTo, findAgent, type Definition } from "../run/definition";
+import type { Runtime } from "../run/runtime";
 import { checkAgainstSchemas } from "./check-answer";
 import type { Session } from "./session";
 
@@ -17,11 +19,43 @@ export async function sendMessage(session: Session, user: User, message: verbs.M
   if (typeof message.text !== "string" || !message.text.trim()) {
     throw new AskbackError("bad_request", "A message needs text that is not blank, so nothing was sent.");
   }
-  const { agents, limits } = session.runtime;
+  const { runtime } = session;
   await session.act((tx) => {
-    // The agent that the chat had may be gone after a deploy.
-    const agent = (findAgent(agents, tx.ledger.agent) ?? agents[0])?.name;
-    verbs.send(tx, user, message, { agent, maxQueued: limits.queuedMessages });
+    const agent = agentOfChat(runtime, user, tx.ledger);
+    checkAllowed(user, agent);
+    verbs.send(tx, user, message, { agent: agent?.name, maxQueued: runtime.limits.queuedMessages });
+  });
+}
+
+/** The agent that this user's chats start with. */
+export function firstAgentFor({ agents }: Runtime, user: User): Definition | undefined {
+  if (!user.agents) return agents[0];
+  return user.agents.map((name) => findAgent(agents, name)).find((agent) => agent !== undefined);
+}
+
+const mayUse = (user: User, agent: Definition | undefined) =>
+  !user.agents || (agent !== undefined && user.agents.some((name) => answersTo(agent, name)));
+
+function agentOfChat(runtime: Runtime, user: User, ledger: Ledger): Definition | undefined {
+  // The agent that the chat had may be gone after a deploy.
+  const current = findAgent(runtime.agents, ledger.agent);
+  const isUnused = ledger.runs.length === 0;
+  return !current || (isUnused && !mayUse(user, current)) ? firstAgentFor(runtime, user) : current;
+}
+
+function checkAllowed(user: User, agent: Definition | undefined): void {
+  if (mayUse(user, agent)) return;
+  throw new AskbackError(
+    "forbidden",
+    "This user may not use that agent: it is not among the agents that authorize gave.",
+  );
+}
+
+export function retryRun(session: Session, user: User): Promise<void> {
+  return session.act((tx) => {
+    const last = tx.ledger.runs.at(-1);
+    if (last) checkAllowed(user, findAgent(session.runtime.agents, last.agent));
+    verbs.retry(tx);
   });
 }
 
@@ -60,7 +94,9 @@ async function secretsIn(session: Session, question: Question, value: unknown): 
   );
 }
 
-export async function switchAgent(session: Session, name: string): Promise<void> {
+export async function switchAgent(session: Session, user: User, name: string): Promise<void> {
+  // First, so that the next error does not list agents which are not this user's to know of.
+  checkAllowed(user, findAgent(session.runtime.agents, name));
   const names = session.runtime.agents.map((agent) => agent.name);
   if (!names.includes(name)) {
     const message = `There is no agent named ${JSON.stringify(name)}. The agents are: ${names.join(", ") || "none"}.`;

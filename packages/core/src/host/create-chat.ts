@@ -1,7 +1,7 @@
 import { randomId } from "../id";
 import { CHAT_LIMITS, withDefaults, type ChatLimits } from "../limits";
 import type { Agent } from "../protocol/agent";
-import type { LocalChat } from "../protocol/types";
+import type { Complete, LocalChat } from "../protocol/types";
 import type { OnAskUser } from "../question/types";
 import { checkAgents } from "../run/definition";
 import { DEFAULT_TIMEOUTS } from "../run/runtime";
@@ -30,7 +30,7 @@ export interface ChatOptions extends SharedOptions {
   limits?: Partial<ChatLimits>;
 }
 
-export function createChat(options: ChatOptions = {}): LocalChat {
+export function createChat(options: ChatOptions = {}): Complete<LocalChat> {
   const { agent, agents = [], userId = "", groups, context, onAskUser, unattended } = options;
   const store = driverOf(options.store ?? memoryStore());
   const host = new Host({

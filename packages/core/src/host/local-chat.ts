@@ -5,12 +5,12 @@ import { isRecord, toJson } from "../json";
 import * as verbs from "../log/verbs";
 import { viewerOf } from "../protocol/access";
 import { emptyState } from "../protocol/reducer";
-import type { LocalChat, SendOptions, User } from "../protocol/types";
+import type { Complete, LocalChat, SendOptions, User } from "../protocol/types";
 import { toSpec } from "../question/input";
 import type { Ask, AskOptions, OnAskUser, QuestionInput } from "../question/types";
 import { askLive } from "../run/live-ask";
 import { stayAlive } from "../timers";
-import { decideQuestion, sendMessage, switchAgent } from "./actions";
+import { decideQuestion, retryRun, sendMessage, switchAgent } from "./actions";
 import type { Host } from "./host";
 import type { Session } from "./session";
 import { createTextAnswers } from "./text-answers";
@@ -21,6 +21,8 @@ interface LocalOptions {
   user: User;
   onAskUser?: OnAskUser;
   unattended?: boolean;
+  /** For the runs that this chat starts, in place of their agents' own. */
+  askUserTimeoutMs?: number | null;
   /** The log lives only in this chat, so it starts empty and nobody elsewhere can answer. */
   isPrivate?: boolean;
   /** Called after each verb, which may have started work. */
@@ -30,7 +32,7 @@ interface LocalOptions {
 }
 
 /** A chat whose runs execute in this process. */
-export function createLocalChat(options: LocalOptions): LocalChat {
+export function createLocalChat(options: LocalOptions): Complete<LocalChat> {
   const { host, chatId, user, isPrivate } = options;
   const key = { userId: user.id, chatId };
   const viewer = viewerOf(user, key);
@@ -101,7 +103,14 @@ export function createLocalChat(options: LocalOptions): LocalChat {
 
   async function send(text: string, { id = randomId(), page }: SendOptions = {}, alone = false) {
     const unattended = options.unattended ? "given" : alone ? "inferred" : undefined;
-    const message = { id, text, page: toJson(page), canAsk: !!onAskUser, unattended } as const;
+    const message = {
+      id,
+      text,
+      page: toJson(page),
+      canAsk: !!onAskUser,
+      unattended,
+      askUserTimeoutMs: options.askUserTimeoutMs,
+    } as const;
     await use((session) => sendMessage(session, user, message));
   }
 
@@ -113,7 +122,11 @@ export function createLocalChat(options: LocalOptions): LocalChat {
     signal?.addEventListener("abort", abort);
     asks.add(abort);
     try {
-      const origin = { agentPath: [], unattended: options.unattended ? ("given" as const) : undefined };
+      const origin = {
+        agentPath: [],
+        requesterName: user.name,
+        unattended: options.unattended ? ("given" as const) : undefined,
+      };
       const session = open();
       const whileWaiting = (wait: Promise<void>) => {
         // Opening the question may have started deliveries.
@@ -127,7 +140,7 @@ export function createLocalChat(options: LocalOptions): LocalChat {
     }
   }
 
-  const chat: LocalChat = {
+  const chat: Complete<LocalChat> = {
     ...view.reader,
     get onAskUser() {
       return onAskUser;
@@ -150,11 +163,12 @@ export function createLocalChat(options: LocalOptions): LocalChat {
     decline: (id, feedback) =>
       use((session) => decideQuestion(session, user, id, { verb: "decline", feedback })),
     extend: (id) => use((session) => decideQuestion(session, user, id, { verb: "extend" })),
+    withdraw: (id) => use((session) => decideQuestion(session, user, id, { verb: "withdraw" })),
     pause: () => use((session) => session.act(verbs.pause)),
     resume: () => use((session) => session.act(verbs.resume)),
     cancel: () => use((session) => session.act(verbs.cancel)),
-    retry: () => use((session) => session.act(verbs.retry)),
-    switchAgent: (name) => use((session) => switchAgent(session, name)),
+    retry: () => use((session) => retryRun(session, user)),
+    switchAgent: (name) => use((session) => switchAgent(session, user, name)),
     async close() {
       const session = opened?.session;
       textAnswers.stop();

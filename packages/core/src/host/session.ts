@@ -8,6 +8,7 @@ import { RUN_LEASE } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import { earliest, needsOwner } from "../log/write";
 import type { ChatKey } from "../protocol/types";
+import { nextDueAt } from "../question/schedule";
 import { execute } from "../run/execute";
 import type { Claim } from "../run/execution";
 import { claimableAt } from "../run/pass-over";
@@ -242,7 +243,7 @@ export class Session implements RunSession {
       this.#leases.nextRenewalAt(work),
       this.#leases.nextLapseAt(work),
       work.passedOver ? this.#claimableAt(this.log) : null,
-      ...state.pending.map(({ expiresAt }) => expiresAt),
+      ...state.pending.map(nextDueAt),
       ...deliveries.map(({ dueAt }) => dueAt),
     ]);
   }

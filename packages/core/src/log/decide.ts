@@ -1,11 +1,11 @@
 import { randomId } from "../id";
-import { maySee, viewerOf } from "../protocol/access";
+import { isSupersedable, mayAnswer, mayDecline, maySee, viewerOf } from "../protocol/access";
 import { findQuestion } from "../protocol/reducer";
-import type { User } from "../protocol/types";
+import type { ChatKey, User } from "../protocol/types";
 import { SECRET_MASK, secretFieldsOf } from "../question/secrets";
 import type { Answer, AnswerResult, FormValues, Issue, Question } from "../question/types";
 import { checkAnswer } from "../question/validate";
-import { closeQuestion, extendQuestion } from "./questions";
+import { changePolicy, closeQuestion, extendQuestion } from "./questions";
 import type { StoredSecret } from "./records";
 import type { Transaction } from "./transaction";
 
@@ -18,18 +18,22 @@ interface Answering {
   secrets?: StoredSecret[];
 }
 
-export type Decision = Answering | { verb: "decline"; feedback?: string } | { verb: "extend" };
+export type Decision =
+  Answering | { verb: "decline"; feedback?: string } | { verb: "extend" } | { verb: "withdraw" };
 
 export function decide(tx: Transaction, user: User, id: string, decision: Decision): AnswerResult {
   const stored = tx.ledger.questions.get(id)?.question;
   if (!stored || !maySee(user, stored, tx.key)) return { ok: false, reason: "unknown" };
   const question = viewerOf(user, tx.key).question(stored);
   if (question.status !== "pending") return { ok: false, reason: "closed", question };
-  if (question.canAnswer === false) return { ok: false, reason: "forbidden", question };
+  if (!isAllowed(user, stored, tx.key, decision)) return { ok: false, reason: "forbidden", question };
 
   switch (decision.verb) {
     case "extend":
       extendQuestion(tx, id);
+      break;
+    case "withdraw":
+      closeQuestion(tx, id, { status: "cancelled", withdrawn: true, closedBy: user.id || undefined });
       break;
     case "decline": {
       const feedback = decision.feedback?.trim() || undefined;
@@ -42,10 +46,23 @@ export function decide(tx: Transaction, user: User, id: string, decision: Decisi
       break;
     }
   }
-  return { ok: true, question: findQuestion(tx.state, id) ?? question };
+  const decided = findQuestion(tx.state, id) ?? stored;
+  return { ok: true, question: viewerOf(user, tx.key).question(decided) };
 }
 
-/** Closes the question, or gives the reasons why this does not answer it. */
+function isAllowed(user: User, question: Question, key: ChatKey, { verb }: Decision): boolean {
+  switch (verb) {
+    case "answer":
+    case "extend":
+      return mayAnswer(user, question, key);
+    case "decline":
+      return mayDecline(user, question, key);
+    case "withdraw":
+      return user.id === key.userId && (question.assignee !== undefined || !isSupersedable(question));
+  }
+}
+
+/** Closes the question or counts a vote, or gives the reasons why this does not answer it. */
 function answer(tx: Transaction, user: User, question: Question, answering: Answering): Issue[] {
   const { value, timeZone, issues = [], secrets = [] } = answering;
   const checked = checkAnswer(question, value, { timeZone });
@@ -53,17 +70,27 @@ function answer(tx: Transaction, user: User, question: Question, answering: Answ
   if (issues.length) return issues;
 
   const { ok, ...details } = checked;
+  const approvals = withVote(tx, user, question);
+  if (approvals && approvals.by.length < approvals.needed) {
+    changePolicy(tx, question, { approvals });
+    return [];
+  }
   for (const secret of secrets) tx.emit({ type: "_secret", secret });
   if (details.remembered && question.kind === "approval") grant(tx, user, question);
   closeQuestion(tx, question.id, {
     ...details,
     status: "answered",
+    approvals,
     answer: withSecretsMasked(question, details.answer),
     feedback:
       question.kind === "review" ? (details.answer as Question<"review">["answer"])?.feedback : undefined,
     closedBy: user.id || undefined,
   });
   return [];
+}
+
+function withVote({ now }: Transaction, { id, name }: User, { approvals }: Question): Question["approvals"] {
+  return approvals && { ...approvals, by: [...approvals.by, { id, name, at: now }] };
 }
 
 function withSecretsMasked(question: Question, answer: Answer): Answer {

@@ -3,6 +3,7 @@ import type { RunResult, Usage } from "../protocol/types";
 import { transition, type QuestionChange } from "../question/state";
 import type { Question } from "../question/types";
 import { Memories } from "./memories";
+import { BACKGROUND_CALL_PATH } from "./paths";
 import type { Caveat, LogEvent, QuestionOrigin, RunRequest, StepChange, StoredSecret } from "./records";
 
 export interface Step extends StepChange {
@@ -179,7 +180,7 @@ export class Ledger {
     if (request) {
       this.queue = this.queue.filter((queued) => queued !== request);
       this.runs.push({
-        agent: this.agent,
+        agent: request.background?.agent ?? this.agent,
         steps: new Map(),
         budgets: new Map(),
         questions: [],
@@ -191,10 +192,23 @@ export class Ledger {
         // Last, since V8 is many times slower at adding to an object that began as a copy.
         ...request,
       });
+      this.#adoptQuestions(this.runs.at(-1) as Run);
     }
     // With no request, this is a retry of the last run.
     this.run = this.runs.at(-1);
     if (this.run) Object.assign(this.run, { startSeq: seq, progressSeq: seq, result: undefined });
+  }
+
+  /** A follow-up run starts out as if it had asked about its call itself, so that it replays like any other. */
+  #adoptQuestions(run: Run): void {
+    if (!run.background) return;
+    // Nobody has written since, so a call that was rejected counts as just rejected.
+    run.messageSeq = 0;
+    for (const [path, id] of Object.entries(run.background.questions)) {
+      run.steps.set(BACKGROUND_CALL_PATH + path, { firstSeq: run.startSeq, questions: [id] });
+      const record = this.questions.get(id);
+      if (record) run.questions.push(record);
+    }
   }
 
   #setOrigin(id: string, origin: QuestionOrigin): void {

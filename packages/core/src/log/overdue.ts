@@ -1,4 +1,6 @@
-import { closeQuestion } from "./questions";
+import { escalateAt, nextDueAt, remindAt } from "../question/schedule";
+import type { Question } from "../question/types";
+import { changePolicy, closeQuestion } from "./questions";
 import { RUN_LEASE } from "./records";
 import { endRun } from "./runs";
 import type { Transaction } from "./transaction";
@@ -10,10 +12,10 @@ interface Settling {
   attempts: number;
 }
 
-/** Expires the deadlines that are due, and clears up after processes that died. Says whether it did anything. */
+/** Serves the deadlines, reminders and escalations that are due, and clears up after processes that died. Says whether it did anything. */
 export function settleOverdue(tx: Transaction, { isOwnLease, attempts }: Settling): boolean {
-  const expired = tx.state.pending.filter(({ expiresAt }) => expiresAt !== null && expiresAt <= tx.now);
-  for (const { id } of expired) closeQuestion(tx, id, { status: "timed_out" });
+  const due = tx.state.pending.filter((question) => (nextDueAt(question) ?? Infinity) <= tx.now);
+  for (const question of due) serveQuestion(tx, question);
 
   const leases = Object.entries(tx.work.leases);
   const lapsed = leases.filter(([, { holder, until }]) => until <= tx.now && !isOwnLease(holder));
@@ -22,7 +24,16 @@ export function settleOverdue(tx: Transaction, { isOwnLease, attempts }: Settlin
     if (name === RUN_LEASE) recoverRun(tx, attempts);
     else cancelLiveQuestion(tx, name);
   }
-  return expired.length > 0 || lapsed.length > 0;
+  return due.length > 0 || lapsed.length > 0;
+}
+
+function serveQuestion(tx: Transaction, question: Question): void {
+  const { id, escalate } = question;
+  const isDue = (time: number | null) => time !== null && time <= tx.now;
+  if (isDue(question.expiresAt)) return closeQuestion(tx, id, { status: "timed_out" });
+  if (isDue(remindAt(question))) tx.emit({ type: "changed", id, change: { remindedAt: tx.now } });
+  if (escalate && isDue(escalateAt(question)))
+    changePolicy(tx, question, { assignee: escalate.to, escalatedAt: tx.now });
 }
 
 /** A step that kills its process would otherwise kill every server in turn, and be paid for each time. */

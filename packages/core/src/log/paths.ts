@@ -22,6 +22,9 @@ export function againPath(effect: string, starts: number, approver = 0): string 
 /** The questions that a running tool asks itself. */
 export const livePath = (call: string) => `${call}/live`;
 
+/** In a run that follows up on a background approval: the call that it was about. */
+export const BACKGROUND_CALL_PATH = "/background";
+
 /** One turn of an external agent. */
 export const externalTurnPath = (agent: string, turn: number) => `${agent}/turn${turn}`;
 

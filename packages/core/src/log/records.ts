@@ -5,6 +5,7 @@ import type { Positioned, PublicEvent } from "../protocol/events";
 import type { Usage } from "../protocol/types";
 import type { Question } from "../question/types";
 import type { Delta } from "./delta";
+import type { Call } from "./shapes";
 
 // Everything in this file is stored, so a change needs a new format.
 
@@ -14,10 +15,26 @@ export interface RunRequest {
   messageId: string;
   input: string;
   info: RunInfo;
+  /** The sender's name, for `requestedBy`. */
+  userName?: string;
+  /** Takes the place of the agents' own, for a chat object that a job opened. */
+  askUserTimeoutMs?: number | null;
+  /** No message started this run: it follows up on a background approval that has closed. */
+  background?: BackgroundCall;
   /** The chat had `onAskUser`. */
   canAsk?: boolean;
   /** `inferred`: it was not asked for, but nobody could answer. */
   unattended?: "given" | "inferred";
+}
+
+/** A call whose approval waits outside any run. */
+export interface BackgroundCall {
+  agent: string;
+  call: Call;
+  /** What `execute` gets as `callId`. */
+  callId: string;
+  /** The questions that were asked about the call, by their paths under it. */
+  questions: Record<string, string>;
 }
 
 /** How a step ended. */
@@ -40,6 +57,8 @@ export interface StepChange {
   /** For a step that runs an agent: what the history calls its work. */
   label?: string;
   caveat?: Caveat;
+  /** For a call of an `agentTool` that has started: what its agent was given. */
+  agentInput?: string;
   /** The checkpoints that held it, oldest first. */
   heldBy?: string[];
   /** It has been counted against the budgets. */
@@ -60,6 +79,8 @@ export interface QuestionOrigin {
   /** Absent when outside code asks. */
   runId?: string;
   path?: string;
+  /** For a background approval: the run to start when it closes. */
+  followUp?: Omit<RunRequest, "runId" | "messageId">;
   /** For a checkpoint: the path of the budget that raised it. */
   budget?: string;
 }

@@ -1,5 +1,6 @@
 import type { RunError } from "../errors";
 import type { Item, MessageItem, RunResult } from "../protocol/types";
+import { queueOf } from "./background";
 import type { Run } from "./ledger";
 import { approvalPath, isUnder, itemId, parentOf } from "./paths";
 import { closeQuestion } from "./questions";
@@ -101,10 +102,12 @@ export function endRun(tx: Transaction, ending: Ending): void {
   delete tx.work.passedOver;
   delete tx.work.deaths;
 
-  const [next] = tx.ledger.queue;
-  if (!next || ending.status === "failed" || ending.status === "cancelled") return;
+  // A failure holds the queued messages and a cancel drops them, but neither keeps an approved call from being made.
+  const wentWell = ending.status === "completed" || ending.status === "stopped";
+  const next = queueOf(tx).find(({ background }) => wentWell || background);
+  if (!next) return;
   startRun(tx, next);
-  if (paused) tx.emit({ type: "run", change: { paused } });
+  if (paused && wentWell) tx.emit({ type: "run", change: { paused } });
 }
 
 /** The last thing that an agent said in this run. */

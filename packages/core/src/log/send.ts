@@ -1,7 +1,7 @@
 import { AskbackError } from "../errors";
 import { randomId } from "../id";
 import { asStored, type Json } from "../json";
-import { mayAnswer } from "../protocol/access";
+import { isSupersedable, mayAnswer } from "../protocol/access";
 import type { MessageItem, User } from "../protocol/types";
 import { secretFieldsOf } from "../question/secrets";
 import { closeQuestion } from "./questions";
@@ -9,7 +9,7 @@ import type { RunRequest } from "./records";
 import { startRun } from "./runs";
 import type { Transaction } from "./transaction";
 
-export interface Message extends Pick<RunRequest, "canAsk" | "unattended"> {
+export interface Message extends Pick<RunRequest, "canAsk" | "unattended" | "askUserTimeoutMs"> {
   id: string;
   text: string;
   page?: Json;
@@ -37,7 +37,9 @@ export function send(tx: Transaction, user: User, message: Message, { agent, max
     throw new AskbackError("secret_pending", reason);
   }
 
-  const superseded = answerable.filter((question) => supersedes?.includes(question.id) ?? true);
+  const superseded = answerable.filter(
+    (question) => isSupersedable(question) && (supersedes?.includes(question.id) ?? true),
+  );
   if (!superseded.length && agent !== undefined) return requestRun(tx, user, message, agent, maxQueued);
   for (const question of superseded) {
     closeQuestion(tx, question.id, { status: "superseded", feedback: text, closedBy: user.id || undefined });
@@ -48,13 +50,22 @@ export function send(tx: Transaction, user: User, message: Message, { agent, max
 function requestRun(tx: Transaction, user: User, message: Message, agent: string, maxQueued: number): void {
   const { run, queue } = tx.ledger;
   // After a failure a new message is what releases the queue, so it is never refused.
-  if (run && queue.length >= maxQueued) {
+  if (run && queue.filter(({ background }) => !background).length >= maxQueued) {
     const reason = `${maxQueued} messages already wait in this chat, so this one was not sent. Wait for the run, or cancel it.`;
     throw new AskbackError("too_many_queued", reason);
   }
-  const { id, text, page, canAsk, unattended } = message;
+  const { id, text, page, canAsk, unattended, askUserTimeoutMs } = message;
   const info = asStored({ chatId: tx.key.chatId, userId: user.id || undefined, context: user.context, page });
-  const request = { runId: randomId(), messageId: id, input: text, canAsk, unattended, info };
+  const request = {
+    runId: randomId(),
+    messageId: id,
+    input: text,
+    userName: user.name,
+    canAsk,
+    unattended,
+    askUserTimeoutMs,
+    info,
+  };
   if (!run && tx.ledger.agent !== agent) tx.emit({ type: "agent", name: agent });
   showMessage(tx, message, run || queue.length ? "queued" : "done", request.runId);
   tx.emit({ type: "_request", request });

@@ -1,4 +1,6 @@
 import { AskbackError } from "../errors";
+import { isBackground } from "../protocol/access";
+import { owesBackgroundCall, queueOf } from "./background";
 import { titleOf } from "./ledger";
 import { closeQuestion } from "./questions";
 import { endRun } from "./runs";
@@ -8,10 +10,23 @@ import type { Transaction } from "./transaction";
 export { decide, type Decision } from "./decide";
 export { send, type Message } from "./send";
 
+/** Leaves background approvals alone, and the calls that they have approved. */
 export function cancel(tx: Transaction): void {
+  if (!owesBackgroundCall(tx.ledger.run)) endRun(tx, { status: "cancelled" });
+  const owingRun = tx.state.activeRun?.id;
+  for (const question of tx.state.pending) {
+    const isOwingRuns =
+      owingRun !== undefined && tx.ledger.questions.get(question.id)?.origin.runId === owingRun;
+    if (!isBackground(question) && !isOwingRuns) closeQuestion(tx, question.id, { status: "cancelled" });
+  }
+  for (const { messageId, background } of queueOf(tx))
+    if (!background) tx.emit({ type: "drop", id: messageId });
+}
+
+function cancelEverything(tx: Transaction): void {
+  for (const { messageId } of queueOf(tx)) tx.emit({ type: "drop", id: messageId });
   endRun(tx, { status: "cancelled" });
   for (const { id } of tx.state.pending) closeQuestion(tx, id, { status: "cancelled" });
-  for (const { messageId } of tx.ledger.queue) tx.emit({ type: "drop", id: messageId });
 }
 
 export function pause(tx: Transaction): void {
@@ -30,7 +45,7 @@ export function retry(tx: Transaction): void {
 }
 
 export function switchAgent(tx: Transaction, name: string): void {
-  cancel(tx);
+  cancelEverything(tx);
   if (tx.ledger.agent !== name) tx.emit({ type: "agent", name });
 }
 
@@ -44,7 +59,7 @@ export function rename(tx: Transaction, text: string): void {
 /** The cancel comes first so that channels hear of it; only the last events are stored. */
 export function erase(tx: Transaction, firstAgent: string): void {
   if (!tx.head.seq) return;
-  cancel(tx);
+  cancelEverything(tx);
   tx.erase = true;
   tx.emit({ type: "erased" });
   tx.emit({ type: "agent", name: firstAgent });

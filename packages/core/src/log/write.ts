@@ -1,6 +1,7 @@
 import { audienceOf } from "../protocol/access";
 import { findQuestion } from "../protocol/reducer";
 import type { ChatState } from "../protocol/types";
+import { nextDueAt } from "../question/schedule";
 import type { Write } from "../stores/types";
 import { titleOf } from "./ledger";
 import { nextDeliveries } from "./outbox";
@@ -20,7 +21,7 @@ export function toWrite(tx: Transaction): Write {
   const { state, work, events, key } = tx;
   const wakeAt = earliest([
     needsOwner(state, work) || work.untoldFrom !== undefined ? tx.now : null,
-    ...state.pending.map(({ expiresAt }) => expiresAt),
+    ...state.pending.map(nextDueAt),
     ...Object.values(work.leases).map(({ until }) => until),
     ...nextDeliveries(work).map(({ dueAt }) => dueAt),
   ]);

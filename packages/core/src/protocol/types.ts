@@ -150,6 +150,8 @@ export interface Chat {
   decline(id: string, feedback?: string): Promise<AnswerResult>;
   /** Starts the deadline again. */
   extend(id: string): Promise<AnswerResult>;
+  /** Takes back a request that waits for someone else. Only the chat's owner can. */
+  withdraw?(id: string): Promise<AnswerResult>;
   pause(): Promise<void>;
   resume(): Promise<void>;
   cancel(): Promise<void>;
@@ -158,6 +160,9 @@ export interface Chat {
   /** Lets go of timers and connections. The log stays, and using the chat again reopens it. */
   close(): Promise<void>;
 }
+
+/** A chat that askback made, and that so has the members which a hand-made one may leave out. */
+export type Complete<C extends Chat> = C & Required<Pick<Chat, "withdraw">>;
 
 /** A chat that runs in this process, so that code can ask too. */
 export interface LocalChat extends Chat {
@@ -188,7 +193,13 @@ export interface InboxEntry {
 /** Someone who reads or answers. */
 export interface User {
   id: string;
+  /** Shown to those who are asked to approve this user's requests, and beside their own approvals. */
+  name?: string;
   groups?: string[];
+  /** The names of the agents that this user may use. Their chats start with the first. By default, all. */
+  agents?: readonly string[];
+  /** Lets this user open questions with `POST /questions`. */
+  canAsk?: boolean;
   /** Trusted. It reaches `RunInfo.context`, is stored with the run, and never leaves the server. */
   context?: unknown;
 }

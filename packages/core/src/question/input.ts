@@ -1,9 +1,9 @@
 import { isRecord, toJson } from "../json";
+import { neededOf, readApprovers } from "./approvers";
 import { tidyChoices } from "./choices";
 import { DEFAULT_REVIEW_TITLE } from "./default-text";
 import { readFormSchema } from "./form-schema";
 import type {
-  Assignee,
   Choice,
   Diff,
   GateAppearance,
@@ -47,7 +47,7 @@ export function toSpec(input: QuestionInput): QuestionSpec {
   // A copy, so that later changes to the caller's objects cannot alter what was shown.
   return toJson({
     text: given.text,
-    assignee: readAssignee(given.assignee),
+    ...readApprovers(given, kind),
     header: optionalText("header", given.header),
     meta: given.meta,
     kind,
@@ -80,8 +80,8 @@ function readApproval(given: InputOf<"approval">) {
     tool,
     title: optionalText("title", given.title),
     input,
-    // After an edit, the diff would show a change other than the one that runs.
-    editable: editable && !appearance.diff,
+    // After an edit, a diff would show a change other than the one that runs, and others would have approved another.
+    editable: editable && !appearance.diff && neededOf(given) === 1,
     interrupted: false,
     inputSchema,
     ...appearance,
@@ -118,16 +118,6 @@ function readDiff(diff: unknown): Diff | undefined {
 function isChoice(value: unknown): value is Choice {
   if (!isRecord(value) || typeof value.label !== "string") return false;
   return [value.description, value.preview].every((text) => text === undefined || typeof text === "string");
-}
-
-function readAssignee(assignee: unknown): Assignee | undefined {
-  if (assignee === undefined) return undefined;
-  if (isRecord(assignee)) {
-    const { user, group } = assignee;
-    if (isText(user) && group === undefined) return { user };
-    if (isText(group) && user === undefined) return { group };
-  }
-  throw new TypeError("assignee names nobody, so nothing was asked. Pass either { user } or { group }.");
 }
 
 /** Blank text counts as none. */

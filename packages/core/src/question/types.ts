@@ -107,6 +107,8 @@ export interface Kinds {
     inputSchema?: JsonObject;
     /** Offers "Always allow". A string says what that is narrowed to, such as a domain. */
     remember?: true | string;
+    /** The chat goes on while it waits. */
+    background?: boolean;
   };
   review: GateAppearance & {
     title: string;
@@ -138,11 +140,36 @@ export type QuestionKind = keyof Kinds;
 export type ClosedStatus = "answered" | "declined" | "timed_out" | "superseded" | "cancelled";
 export type QuestionStatus = "pending" | ClosedStatus;
 
-interface SpecBase {
+export interface Person {
+  id: string;
+  name?: string;
+}
+
+/** Who decides a question, as code says it. */
+export interface ApproverOptions {
+  /** Only they may answer. By default that is the chat's owner. */
+  assignee?: Assignee;
+  /** How many different people must approve. One rejection closes it. @default 1 */
+  approvals?: number;
+  /** Whether the chat's owner may approve their own request. By default they may, unless `approvals` is above 1. */
+  selfApproval?: boolean;
+  /** Channels are told once more if it still waits this long after it was asked. */
+  remindAfterMs?: number;
+  /** Moves it to another assignee if it still waits this long after it was asked. The approvals so far count. */
+  escalate?: { afterMs: number; to: Assignee };
+}
+
+/** Who decides a question, as the question says it. */
+export interface Approvers extends Pick<ApproverOptions, "assignee" | "remindAfterMs" | "escalate"> {
+  /** Present where one yes is not enough. `by` lists those who have approved so far. */
+  approvals?: { needed: number; by: (Person & { at: number })[] };
+  /** `false` when the chat's owner may not approve. */
+  selfApproval?: boolean;
+}
+
+interface SpecBase extends Approvers {
   /** Markdown. */
   text: string;
-  /** Only they may answer. */
-  assignee?: Assignee;
   /** A word or two that names the question in its batch. */
   header?: string;
   /** The app's own data, for `renderQuestion` and channels. The model never gets it. */
@@ -165,7 +192,14 @@ export interface Asked extends AnswerDetails {
   /** Epoch milliseconds, like every time here. */
   askedAt: number;
   expiresAt: number | null;
-  /** `false` when whoever reads this is not the assignee. */
+  /** On an assigned question: the owner of the chat that asks. */
+  requestedBy?: Person;
+  remindedAt?: number;
+  /** When it moved to `escalate.to`, which is now its `assignee`. */
+  escalatedAt?: number;
+  /** On a `cancelled` question: the chat's owner took the request back. */
+  withdrawn?: boolean;
+  /** `false` when whoever reads this is not the assignee, has approved already, or may not approve their own request. */
   canAnswer?: boolean;
   /** Given with a refusal or an approved review; for `superseded`, the message that was typed instead. */
   feedback?: string;
@@ -200,9 +234,10 @@ export type AnswerResult =
       issues?: Issue[];
     };
 
-interface InputBase {
+interface InputBase extends Omit<ApproverOptions, "approvals"> {
   text: string;
-  assignee?: Assignee;
+  /** How many different people must approve. An earlier question's `approvals` fits too, and its votes are dropped. */
+  approvals?: number | Approvers["approvals"];
   /** A word or two that names the question in its batch. */
   header?: string;
   /** Any JSON, for `renderQuestion` and channels. The model never gets it. */

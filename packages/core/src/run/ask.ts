@@ -1,14 +1,16 @@
-import { closeQuestion, openQuestion } from "../log/questions";
+import { closeQuestion, openQuestion, type Opening } from "../log/questions";
 import { lastMessageOf } from "../log/runs";
 import type { Transaction } from "../log/transaction";
 import type { ClosedQuestion, QuestionSpec } from "../question/types";
 import { callApp } from "./activity";
+import { checkApprovable } from "./live-ask";
 import { showsSame } from "./same-question";
 import type { Scope } from "./scope";
 import type { AskStepOptions } from "./steps";
 
 /** See `Steps.ask`. */
 export async function ask(scope: Scope, path: string, spec: QuestionSpec, options: AskStepOptions) {
+  checkApprovable(scope.execution.session, spec);
   const id =
     standingQuestion(scope, path, spec) ??
     (await scope.write((tx) => standingQuestion(scope, path, spec) ?? open(tx, scope, path, spec, options)));
@@ -45,12 +47,13 @@ export function open(
   path: string,
   spec: QuestionSpec,
   { timeoutMs, notAfter, batch, kind }: AskStepOptions,
+  /** How it differs from a question that its run waits for. */
+  overrides: Partial<Opening> = {},
 ): string {
-  const { runId, unattended } = scope.run;
+  const { runId, unattended, userName } = scope.run;
   const earlier = scope.step(path)?.questions ?? [];
   for (const id of earlier) closeQuestion(tx, id, { status: "cancelled" });
   if (spec.kind === "review") dropReviewedMessage(tx, scope, spec.text);
-  const batchId = batch === undefined ? undefined : scope.itemId(batch);
   const id = openQuestion(tx, scope.redact.question(spec), {
     ...scope.speaker,
     runId,
@@ -58,7 +61,9 @@ export function open(
     timeoutMs,
     notAfter,
     unattended,
-    batch: batchId,
+    requesterName: userName,
+    batch: batch === undefined ? undefined : scope.itemId(batch),
+    ...overrides,
   });
   tx.step(path, { questions: [...earlier, id], kind });
   return id;

@@ -1,9 +1,13 @@
 import { failedPathsOf, toRunError } from "../errors";
 import type { Outcome } from "../log/records";
 import { closeOut } from "../log/runs";
+import type { Transaction } from "../log/transaction";
 import type { Definition } from "./definition";
+import { answersUnder } from "./history/recap";
+import { section, sections, withCaveats } from "./history/sentences";
 import { Scope } from "./scope";
 import type { ChildOptions, Steps } from "./steps";
+import { showToolEnd, showToolStart, toolEndingOf } from "./tool-item";
 
 interface Child extends ChildOptions {
   agent: Definition;
@@ -13,13 +17,15 @@ interface Child extends ChildOptions {
 
 /** See `Steps.child`. */
 export async function runChild(parent: Scope, path: string, child: Child): Promise<Outcome> {
-  const { agent, isInternal, kind, label, task } = child;
+  const { agent, isInternal, kind, label, task, call } = child;
   const recorded = parent.step(path)?.outcome;
   if (recorded) return recorded;
 
   const scope = new Scope(parent.execution, { parent, path, agent, isInternal });
+  const input = parent.redact.text(child.input);
   const id = parent.itemId(path);
   await parent.write((tx) => {
+    if (call) startCall(tx, parent, call, input);
     if (!parent.step(path)) tx.step(path, { kind, label });
     if (isInternal) return;
     const item = tx.item(id);
@@ -30,8 +36,9 @@ export async function runChild(parent: Scope, path: string, child: Child): Promi
 
   let outcome: Outcome;
   try {
-    outcome = { value: await agent.execute(child.stepsFor(scope), parent.redact.text(child.input)) };
+    outcome = { value: await agent.execute(child.stepsFor(scope), input) };
   } catch (error) {
+    if (call) parent.execution.session.report(error, "tool");
     outcome = { error: { ...toRunError(error), paths: failedPathsOf(error) } };
   }
   scope.end();
@@ -41,7 +48,34 @@ export async function runChild(parent: Scope, path: string, child: Child): Promi
     if (parent.step(path)?.outcome) return;
     closeOut(tx, path, { keepText: false });
     tx.step(path, { outcome });
+    if (call) endCall(tx, parent, call, path, outcome);
     if (!isInternal) tx.patch(id, { status: "error" in outcome ? "failed" : "done" });
   });
   return parent.step(path)?.outcome ?? outcome;
+}
+
+type AgentCall = NonNullable<ChildOptions["call"]>;
+
+function startCall(tx: Transaction, scope: Scope, { path, tool }: AgentCall, agentInput: string): void {
+  if (scope.step(path)?.agentInput === undefined) tx.step(path, { agentInput });
+  const item = tx.item(scope.itemId(path));
+  if (!item) showToolStart(tx, scope, path, tool);
+  // A retry takes up a call that the failure had left as interrupted.
+  else if (item.type === "tool" && item.status !== "running") tx.patch(item.id, { status: "running" });
+}
+
+/** The caller also learns what the person said meanwhile, so that it does not ask again. */
+function endCall(tx: Transaction, scope: Scope, call: AgentCall, agentPath: string, outcome: Outcome): void {
+  const answers = section("Asked of the user", answersUnder(scope.run, agentPath));
+  if ("error" in outcome) {
+    tx.step(call.path, {
+      outcome: { error: { ...outcome.error, message: sections(outcome.error.message, answers) } },
+    });
+  } else {
+    const text = String(outcome.value);
+    tx.step(call.path, {
+      outcome: { value: text, told: sections(withCaveats(text, scope.run.caveats), answers) },
+    });
+  }
+  showToolEnd(tx, scope, call.path, call.tool, toolEndingOf(outcome));
 }

@@ -5,11 +5,12 @@ import { halt } from "../timers";
 import { callApp } from "./activity";
 import { admit, openCheckpoint } from "./admit";
 import { ask, untilClosed } from "./ask";
+import { askInBackground } from "./background";
 import { runChild } from "./child";
 import { definitionOf } from "./definition";
 import { chatSoFar } from "./history/chat-so-far";
 import { answersUnder } from "./history/recap";
-import { messagesOf, wasContinued } from "./history/turns";
+import { followUpText, messagesOf, wasContinued } from "./history/turns";
 import { recall, remember } from "./memory";
 import { once, refuse } from "./once";
 import { reply } from "./reply";
@@ -44,6 +45,7 @@ export function createSteps(scope: Scope): Steps {
     questionAt: (path) => ledger.questionAt(run, path)?.asked,
     closedSeqOf: (id) => ledger.questions.get(id)?.closedSeq,
     chatSoFar: (options) => (scope.isOutermost ? chatSoFar(ledger, run, options) : []),
+    followUpText: () => followUpText(ledger, run),
     messagesOf: (turn) => messagesOf(place, turn),
     wasContinued: (turn) => wasContinued(place, turn),
     answersUnder: (path) => answersUnder(run, path),
@@ -58,6 +60,7 @@ export function createSteps(scope: Scope): Steps {
     once: (path, effect) => once(scope, path, effect),
     refuse: (path, error, tool) => refuse(scope, path, error, tool),
     ask: ((path, spec, options) => ask(scope, path, spec, options)) as Steps["ask"],
+    askInBackground: (path, spec, options) => askInBackground(scope, path, spec, options),
     async untilClosed(path) {
       const record = ledger.questionAt(run, path);
       return record && untilClosed(scope, record.question.id);

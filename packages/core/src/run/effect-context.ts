@@ -1,4 +1,6 @@
+import { AskbackError } from "../errors";
 import { livePath } from "../log/paths";
+import { INTERRUPTED } from "../log/shapes";
 import { toSpec } from "../question/input";
 import type { Ask, AskOptions, QuestionInput } from "../question/types";
 import type { Activity } from "./activity";
@@ -26,14 +28,28 @@ export function createEffectContext(scope: Scope, path: string, activity: Activi
 }
 
 function createAsk(scope: Scope, path: string, activity: Activity): Ask {
-  const { runId, unattended } = scope.run;
-  const origin = { runId, unattended, path: livePath(path), ...scope.speaker };
+  const { runId, unattended, userName } = scope.run;
+  const origin = { runId, unattended, requesterName: userName, path: livePath(path), ...scope.speaker };
   const ask = async (input: QuestionInput, options: AskOptions = {}) => {
     // The end of a run or of a call closes its questions; this keeps a tool that goes on from opening more.
     const hasEnded = !scope.isLive || scope.step(path)?.outcome;
     const signal = hasEnded ? AbortSignal.abort() : options.signal;
     const whileWaiting = (wait: Promise<void>) => activity.withoutClocks(wait);
-    return askLive(scope.execution.session, toSpec(input), { ...options, signal }, origin, whileWaiting);
+    const question = await askLive(
+      scope.execution.session,
+      toSpec(input),
+      { ...options, signal },
+      origin,
+      whileWaiting,
+    );
+    const isShutDown = question.status === "cancelled" && !question.withdrawn && !options.signal?.aborted;
+    if (!isShutDown || !scope.execution.isChangingHands) return question;
+    // Nobody refused anything, so the tool must not act as if they had. With no result, its call is interrupted.
+    activity.abort();
+    throw new AskbackError(
+      INTERRUPTED,
+      "The process is shutting down, so this call was interrupted while it asked.",
+    );
   };
   return ask as Ask;
 }

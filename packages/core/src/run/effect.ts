@@ -1,12 +1,7 @@
 import type { Json } from "../json";
 import type { Outcome } from "../log/records";
 import type { ToolItem, Usage } from "../protocol/types";
-import type { Ask, Assignee, ClosedQuestion } from "../question/types";
-
-/** Who must say yes. With no assignee, that is the chat's owner. */
-export interface Approvers {
-  assignee?: Assignee;
-}
+import type { Approvers, Ask, ClosedQuestion } from "../question/types";
 
 export type ShownTool = Pick<ToolItem, "name" | "title" | "input" | "grant">;
 

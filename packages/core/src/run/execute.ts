@@ -15,7 +15,8 @@ export function execute(session: RunSession, run: Run, claim: Claim): void {
 
   // No other agent may stand in, not even a server's only one: it would bring its own tools to this run.
   const agent = findAgent(session.runtime.agents, run.agent);
-  if (!agent) {
+  // An agent that has become a workflow could not make the call, and would take the old message for a new one.
+  if (!agent || (run.background && !agent.inputSchemaOf)) {
     const message = `This run needs the agent "${run.agent}", which no server has. Restore it, or list that name in its successor's formerNames, and retry. Or send a new message.`;
     return execution.passOver(new AskbackError("unknown_agent", message));
   }

@@ -70,6 +70,11 @@ export class Execution {
     return this.#phase === "live";
   }
 
+  /** Another process has the run, or is about to. */
+  get isChangingHands(): boolean {
+    return this.#phase === "leaving" || this.#phase === "lost";
+  }
+
   get isOver(): boolean {
     return this.#phase === "ending" || this.#phase === "over";
   }

@@ -2,6 +2,7 @@ import { randomId } from "../id";
 import { checkPositive } from "../limits";
 import { closeQuestion, openQuestion, type Opening } from "../log/questions";
 import type { Transaction } from "../log/transaction";
+import { whyNobodyCanApprove } from "../question/approvers";
 import type { AskOptions, ClosedQuestion, QuestionSpec } from "../question/types";
 import type { RunSession } from "./session";
 
@@ -17,6 +18,7 @@ export async function askLive(
   whileWaiting = (wait: Promise<void>) => wait,
 ): Promise<ClosedQuestion> {
   checkPositive("timeoutMs", timeoutMs);
+  checkApprovable(session, spec);
   const { now } = session.runtime;
   const id = randomId();
   const unstored = { ...spec, id, agentPath: origin.agentPath, askedAt: now(), expiresAt: null };
@@ -55,4 +57,10 @@ export async function askLive(
     if (isReleased) endJob();
     else void inBackground(releaseLease).finally(endJob);
   }
+}
+
+/** A question that nobody could say yes to would wait for ever. */
+export function checkApprovable(session: RunSession, spec: QuestionSpec): void {
+  const reason = whyNobodyCanApprove(spec, session.log.key.userId);
+  if (reason) throw new TypeError(`Nothing was asked. ${reason}`);
 }

@@ -120,7 +120,7 @@ export function refuse(scope: Scope, path: string, error: RunError, tool?: Shown
     const step = scope.step(path);
     if (step?.outcome) return;
     // An earlier process may have started it, and the model must not be told that nothing happened.
-    const hadStarted = step?.starts !== undefined;
+    const hadStarted = step?.starts !== undefined || step?.agentInput !== undefined;
     const needsWarning = hadStarted && error.code !== INTERRUPTED;
     const message = needsWarning
       ? `${MAY_HAVE_HAPPENED} It was not run again. ${error.message}`

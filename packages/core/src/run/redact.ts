@@ -5,7 +5,19 @@ import { SECRET_MASK } from "../question/secrets";
 import type { QuestionSpec } from "../question/types";
 
 /** Members of a question that askback itself reads. A secret such as "password" must not change their meaning. */
-const STRUCTURE = new Set(["kind", "type", "format", "required", "pattern", "assignee", "tone", "agentPath"]);
+const STRUCTURE = new Set([
+  "kind",
+  "type",
+  "format",
+  "required",
+  "pattern",
+  "assignee",
+  "escalate",
+  "approvals",
+  "requestedBy",
+  "tone",
+  "agentPath",
+]);
 
 /** Members that hold the app's own JSON, where any key may be anything. */
 const APP_DATA = new Set(["input", "meta", "value"]);

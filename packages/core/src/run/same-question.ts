@@ -4,13 +4,16 @@ import type { Question, QuestionSpec } from "../question/types";
 /** How a question is presented. A change to these changes nothing that the person agreed to. */
 const PRESENTATION = ["header", "meta", "tone", "approveLabel", "remember", "editable", "inputSchema"];
 
+/** When and where it waits. These too change nothing that was agreed to. */
+const TIMING = ["remindAfterMs", "escalate", "background"];
+
 /** Who may say yes. These are compared even where only the recorded question has them. */
-const APPROVERS = ["assignee"];
+const APPROVERS = ["assignee", "approvals", "selfApproval"];
 
 /** Whether a yes to the recorded question covers what would be asked now. */
 export function showsSame(recorded: Question, spec: QuestionSpec): boolean {
   // An approval's title only names its tool, while a review's is part of what was agreed to.
-  const ignored = spec.kind === "approval" ? [...PRESENTATION, "title"] : PRESENTATION;
+  const ignored = [...PRESENTATION, ...TIMING, ...(spec.kind === "approval" ? ["title"] : [])];
   const keys = [...Object.keys(spec), ...APPROVERS].filter((key) => !ignored.includes(key));
   const valuesOf = (source: object) => keys.map((key) => (source as Record<string, unknown>)[key]);
   const was = valuesOf(recorded);

@@ -53,7 +53,9 @@ export class Scope {
       askUserTimeoutMs = inherited.askUserTimeoutMs,
       inactivityTimeoutMs = inherited.inactivityTimeoutMs,
     } = agent;
-    this.timeouts = { askUserTimeoutMs, inactivityTimeoutMs };
+    // A job that opens the chat knows better than its agents how long its person may take.
+    const { askUserTimeoutMs: forThisRun = askUserTimeoutMs } = this.run;
+    this.timeouts = { askUserTimeoutMs: forThisRun, inactivityTimeoutMs };
 
     this.budgets = [...(parent?.budgets ?? [])];
     this.#ownBudget = this.#createBudget(agent);

@@ -2,7 +2,7 @@ import type { ErrorContext, RunError } from "../errors";
 import type { Json } from "../json";
 import type { ChatLimits } from "../limits";
 import type { QuestionRecord, Step } from "../log/ledger";
-import type { Caveat, Outcome } from "../log/records";
+import type { BackgroundCall, Caveat, Outcome } from "../log/records";
 import type { Turn } from "../log/shapes";
 import type { ModelMessage, ModelRequest } from "../models/types";
 import type { Agent, RunInfo } from "../protocol/agent";
@@ -40,6 +40,8 @@ export interface Steps {
   closedSeqOf(id: string): number | undefined;
   /** The runs before this one. Only the outermost agent has any. */
   chatSoFar(options: { withToolCalls: boolean }): ModelMessage[];
+  /** In a follow-up run, what the model is told of the call in place of a person's message. */
+  followUpText(): string | undefined;
   /** One of this agent's turns as a model reads it: what the person said before it, the reply and its results. */
   messagesOf(turn: number): ModelMessage[];
   /** Whether the person let this agent go on from a checkpoint just before this turn. */
@@ -71,6 +73,15 @@ export interface Steps {
     spec: QuestionSpec<K> & { kind: K },
     options: AskStepOptions,
   ): Promise<ClosedQuestion<K>>;
+  /**
+   * Asks for the approval of a call without waiting for it, and gives `undefined`: the call's step then tells the
+   * model that it waits, and a later run makes it. Where that cannot be, as in a nested agent, it is `ask`.
+   */
+  askInBackground(
+    path: string,
+    spec: QuestionSpec<"approval">,
+    options: BackgroundOptions,
+  ): Promise<ClosedQuestion | undefined>;
   /** Waits for the question that the log has at this path, if there is one, without asking anything. */
   untilClosed(path: string): Promise<ClosedQuestion | undefined>;
   /** Runs another agent to its end. Its text, or its failure, is the outcome. */
@@ -109,6 +120,8 @@ export interface Steps {
 
 export interface RunFacts {
   readonly runId: string;
+  /** Present in a run that follows up on a background approval. */
+  readonly background?: BackgroundCall;
   /** The chat had `onAskUser`. */
   readonly canAsk?: boolean;
   readonly unattended?: "given" | "inferred";
@@ -172,7 +185,11 @@ export interface AskStepOptions {
   kind?: string;
 }
 
+export type BackgroundOptions = AskStepOptions & Pick<BackgroundCall, "call" | "callId">;
+
 export interface ChildOptions {
+  /** The agent is a tool's: the call at this path is shown, and ends with the agent. */
+  call?: { path: string; tool: ShownTool };
   kind?: string;
   /** It is a workflow's own call to a model: it has no item, and asks in the workflow's name. */
   isInternal?: boolean;

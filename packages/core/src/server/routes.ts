@@ -129,7 +129,7 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
   }
   app.post("/chat/:chatId/agent", async (c) => {
     const { name } = await bodyOf(c, BODIES.agent);
-    return write(c, 200, (session) => switchAgent(session, name));
+    return write(c, 200, (session) => switchAgent(session, c.var.user, name));
   });
   app.post("/chat/:chatId/title", async (c) => {
     const { title } = await bodyOf(c, BODIES.title);

@@ -10,7 +10,7 @@ import { hasDefaultDeadline } from "../question/kinds";
 import type { ClosedFor, QuestionInput } from "../question/types";
 import { answersTo, asAgent, definitionOf } from "../run/definition";
 import type { EffectContext } from "../run/effect";
-import { MAY_HAVE_HAPPENED, section, sections } from "../run/history/sentences";
+import { MAY_HAVE_HAPPENED, withCaveats } from "../run/history/sentences";
 import type { ChildOptions, ShownItem, Steps } from "../run/steps";
 
 /** Makes an agent of a function over recorded steps. Every workflow is one of these. */
@@ -62,7 +62,11 @@ export class Flow {
     const kind = options.isInternal ? "a call to the model" : agentStepKind(name);
     const path = await this.#enter(key, kind, formerNames.map(agentStepKind));
     const label = options.isInternal ? undefined : name;
-    await this.steps.child(path, agent, this.#withCaveats(input), { label, ...options, kind });
+    await this.steps.child(path, agent, withCaveats(input, this.steps.run.caveats), {
+      label,
+      ...options,
+      kind,
+    });
     return this.#resultAt(path);
   }
 
@@ -155,14 +159,6 @@ export class Flow {
   #mismatch(detail: string): Promise<never> {
     const message = `The workflow "${this.#name}" no longer matches its log: ${detail}. Restore the earlier code and retry, or send a new message.`;
     return this.steps.fail(new AskbackError("workflow_changed", message));
-  }
-
-  /** An agent that is handed a text also gets the warnings about it, whichever workflow hands it on. */
-  #withCaveats(input: string): string {
-    const due = this.steps.run.caveats.filter(
-      ({ about, warning }) => input.includes(about) && !input.includes(warning),
-    );
-    return sections(input, ...due.map(({ warning }) => section("A warning about this", warning)));
   }
 
   /** From the log, also the first time, so that every replay sees the same value or the same error. */

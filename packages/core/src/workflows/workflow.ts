@@ -1,11 +1,16 @@
 import type { Agent, AgentSettings, RunInfo } from "../protocol/agent";
-import type { Assignee, ClosedFor, ClosedQuestion, GateAppearance, QuestionInput } from "../question/types";
+import type {
+  ApproverOptions,
+  ClosedFor,
+  ClosedQuestion,
+  GateAppearance,
+  QuestionInput,
+} from "../question/types";
 import { earlierMessages, type EarlierMessage } from "./briefing";
 import { defineFlow } from "./flow";
 
-interface ConfirmOptions extends GateAppearance {
+interface ConfirmOptions extends GateAppearance, ApproverOptions {
   title?: string;
-  assignee?: Assignee;
   /** Waits for ever unless given. */
   timeoutMs?: number | null;
   /** Any JSON, for `renderQuestion` and channels. */

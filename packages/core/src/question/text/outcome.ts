@@ -14,7 +14,7 @@ export function outcomeText(question: ClosedQuestion): string {
     case "superseded":
       return `User replied in the chat instead: ${feedback ?? ""}`;
     case "cancelled":
-      return "Cancelled before the user answered.";
+      return question.withdrawn ? "The user withdrew the request." : "Cancelled before the user answered.";
   }
 }
 

@@ -2,7 +2,7 @@ import type { Ledger, Run } from "../../log/ledger";
 import { turnPath } from "../../log/paths";
 import type { ModelMessage } from "../../models/types";
 import { recap } from "./recap";
-import { messagesOf, turnAt } from "./turns";
+import { followUpText, messagesOf, turnAt } from "./turns";
 
 /**
  * The runs before `current`, for every kind of agent. With `withToolCalls`, a run of a plain agent is given turn by
@@ -12,7 +12,7 @@ export function chatSoFar(ledger: Ledger, current: Run, { withToolCalls }: { wit
   const messages: ModelMessage[] = [];
   for (const run of ledger.runs) {
     if (run === current) break;
-    messages.push({ role: "user", text: run.input });
+    messages.push({ role: "user", text: followUpText(ledger, run) ?? run.input });
     if (withToolCalls && isPlainAgents(run)) {
       messages.push(...turnByTurn(ledger, run));
       continue;
@@ -26,7 +26,7 @@ export function chatSoFar(ledger: Ledger, current: Run, { withToolCalls }: { wit
 /** A run that ended before its first step counts too, since there is nothing to tell of it. */
 function isPlainAgents(run: Run): boolean {
   const endedAtOnce = run.steps.size === 0 && run.result?.status !== "completed";
-  return endedAtOnce || run.steps.has(turnPath("", 0));
+  return endedAtOnce || run.background !== undefined || run.steps.has(turnPath("", 0));
 }
 
 function turnByTurn(ledger: Ledger, run: Run): ModelMessage[] {

@@ -33,7 +33,7 @@ function verdictText(question: ClosedQuestion): string {
 
 function exchangeOf(record: QuestionRecord): string {
   const { question } = record;
-  if (question.status === "pending" || question.status === "cancelled") return "";
+  if (question.status === "pending" || (question.status === "cancelled" && !question.withdrawn)) return "";
   return EXCHANGES[question.kind]?.(question, answerText(record)) ?? "";
 }
 
