@@ -2,7 +2,7 @@
 import { AIMessage } from "@langchain/core/messages";
 import { interrupt, MemorySaver, task } from "@langchain/langgraph";
 import { chain, memoryStore } from "askback";
-import { langGraphAgent } from "#core/adapters/langgraph/index";
+import { langGraphAgent } from "askback/langgraph";
 import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";
 import { deferred, openChat } from "../../packages/core/test/support/chats";

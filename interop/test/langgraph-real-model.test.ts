@@ -3,7 +3,7 @@
 import { MemorySaver } from "@langchain/langgraph";
 import { ChatOpenAI } from "@langchain/openai";
 import { memoryStore } from "askback";
-import { askUserTool } from "#core/adapters/langgraph/index";
+import { askUserTool } from "askback/langgraph";
 import { createAgent, createMiddleware, humanInTheLoopMiddleware, tool } from "langchain";
 import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";

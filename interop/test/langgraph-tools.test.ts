@@ -1,7 +1,8 @@
 // Tool calls, `ask_user` and the approval middleware, beyond what the conformance suite tries.
+import { StructuredTool } from "@langchain/core/tools";
 import { interrupt, MemorySaver, MessagesAnnotation, Send, START, StateGraph } from "@langchain/langgraph";
 import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
-import { askUserTool } from "#core/adapters/langgraph/index";
+import { askUserTool } from "askback/langgraph";
 import { createAgent, humanInTheLoopMiddleware, tool } from "langchain";
 import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";
@@ -189,6 +190,10 @@ test("a tool that calls interrupt() shows as waiting, and its own model is not h
 });
 
 describe("ask_user", () => {
+  test("is a tool of the app's own copy of LangChain", () => {
+    expect(askUserTool()).toBeInstanceOf(StructuredTool);
+  });
+
   test("reads arguments that its schema would refuse, and is shown only as a card", async () => {
     const { app, history } = await setUp([calls(ASK), DONE]);
     const waiting = await app.send();

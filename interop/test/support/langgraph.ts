@@ -1,6 +1,6 @@
 import { Annotation, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { ChatOpenAI } from "@langchain/openai";
-import { langGraphAgent } from "#core/adapters/langgraph/index";
+import { langGraphAgent } from "askback/langgraph";
 import { expect, onTestFinished } from "vitest";
 import { openChat } from "../../../packages/core/test/support/chats";
 import { FAKE_KEY, fakeProvider } from "../../../packages/core/test/support/fake-provider";

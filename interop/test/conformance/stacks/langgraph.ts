@@ -1,6 +1,6 @@
 import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import { ChatOpenAI } from "@langchain/openai";
-import { askUserTool, langGraphAgent } from "#core/adapters/langgraph/index";
+import { askUserTool, langGraphAgent } from "askback/langgraph";
 import { createAgent as createGraph, humanInTheLoopMiddleware, tool } from "langchain";
 import Database from "libsql";
 import { join } from "node:path";
