@@ -83,5 +83,6 @@ export function* responseEvents(said: Said, body, serial: number, issued: Map<st
   const tokens = { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens };
   const status = truncated ? "incomplete" : "completed";
   const incomplete_details = truncated ? { reason: "max_output_tokens" } : undefined;
-  yield { type: `response.${status}`, response: { status, incomplete_details, output, usage: tokens } };
+  const response = { id: `resp_${serial}`, status, incomplete_details, output, usage: tokens };
+  yield { type: `response.${status}`, response };
 }
