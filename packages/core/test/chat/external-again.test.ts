@@ -1,5 +1,6 @@
 import { createChat, memoryStore } from "askback";
-import { describe, expect, test, vi } from "vitest";
+import { createAgentServer } from "askback/server";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { answer, deferred, fakeClock, itemsOf, mortal, openChat, start } from "../support/chats";
 import { approval, down, scripted, statusesOf } from "../support/external";
 
@@ -27,6 +28,39 @@ describe("the card that asks whether to run a turn again", () => {
         answers: [{ approved: false, text: expect.stringContaining("may have happened") }],
       });
     }
+  });
+
+  test("needs as many people as the approval did, and again not the requester", async () => {
+    const twoManagers = approval("a", { assignee: { group: "managers" }, approvals: 2 });
+    const { agent, turns } = scripted([{ interrupts: [twoManagers] }, down, { text: "Done" }]);
+    const store = memoryStore();
+    const chat = openChat({ agent, store, userId: "ann" });
+    const authorize = ({ headers }) => ({ id: headers.get("x-user"), groups: ["managers"] });
+    const server = createAgentServer({
+      basePath: "/",
+      agents: [],
+      store,
+      authorize,
+      limits: { tickMs: null },
+    });
+    onTestFinished(() => server.close());
+    async function approveAs(user) {
+      const [{ id }] = (await chat.settled()).pending;
+      const init = { method: "POST", headers: { "x-user": user }, body: "{}" };
+      const { status } = await server.fetch(new Request(`http://localhost/questions/${id}/answer`, init));
+      await chat.settled();
+      return status;
+    }
+    await start(chat);
+    for (const user of ["max", "eva"]) await approveAs(user);
+    await chat.retry();
+    expect((await chat.settled()).pending).toMatchObject([
+      { interrupted: true, approvals: { needed: 2, by: [] } },
+    ]);
+    expect([await approveAs("ann"), await approveAs("max"), await approveAs("max")]).toEqual([403, 200, 403]);
+    expect(turns).toHaveLength(2);
+    await approveAs("eva");
+    expect(chat.getState().lastRun.text).toBe("Done");
   });
 });
 

@@ -260,6 +260,7 @@ test.each([
     },
     "secret",
   ],
+  [{ interrupts: [approval("a", { approvals: 2 })] }, "Only the requester"],
   ["Hello", "must return an object"],
 ])("what cannot be understood fails the run: %#", async (result, cause) => {
   const chat = openChat({ agent: scripted([result]).agent });

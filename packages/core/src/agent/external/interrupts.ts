@@ -2,10 +2,12 @@ import { AskbackError, messageOf } from "../../errors";
 import { isRecord, toJson, type JsonObject } from "../../json";
 import { checkPositive, type ChatLimits } from "../../limits";
 import type { Interrupt } from "../../log/shapes";
+import { whyNobodyCanApprove } from "../../question/approvers";
 import { toSpec } from "../../question/input";
 import { jsonField } from "../../question/json-field";
 import { jsonSchemaOf, type Schema } from "../../question/schema";
 import type { QuestionInput, QuestionInputs, QuestionSpec } from "../../question/types";
+import type { Steps } from "../../run/steps";
 import { readAskUser } from "../ask-user/read";
 import type { ExternalInterrupt } from "./types";
 
@@ -13,12 +15,16 @@ import type { ExternalInterrupt } from "./types";
 export const WHOLE_VALUE = "value";
 
 /** What a turn returned, as it is recorded. What cannot be understood fails the run, so it can never pass as a yes. */
-export function readInterrupts(agent: string, given: unknown, limits: ChatLimits): Interrupt[] {
+export function readInterrupts(agent: string, given: unknown, { limits, info }: Steps): Interrupt[] {
   try {
     if (!Array.isArray(given)) throw new TypeError("interrupts must be a list.");
     const interrupts = given.map((interrupt: ExternalInterrupt<unknown>) => readInterrupt(interrupt, limits));
     if (new Set(interrupts.map(({ id }) => id)).size < interrupts.length)
       throw new TypeError("Two have the same id.");
+    for (const question of interrupts.flatMap(({ questions }) => questions)) {
+      const unmeetable = whyNobodyCanApprove(question, info.userId ?? "");
+      if (unmeetable) throw new TypeError(unmeetable);
+    }
     return interrupts;
   } catch (cause) {
     throw new AskbackError(

@@ -3,8 +3,8 @@ import { asStored, canonicalJson, type Json } from "../../json";
 import { keyedPath } from "../../log/paths";
 import { INTERRUPTED, type ExternalOutcome } from "../../log/shapes";
 import type { Usage } from "../../protocol/types";
-import type { ClosedQuestion } from "../../question/types";
-import type { Approvers } from "../../question/types";
+import { approversOf } from "../../question/approvers";
+import type { Approvers, ClosedQuestion } from "../../question/types";
 import type { Effect, EffectContext, EffectResult } from "../../run/effect";
 import { MAY_HAVE_HAPPENED, refusalText } from "../../run/history/sentences";
 import type { Steps } from "../../run/steps";
@@ -22,7 +22,7 @@ export function turnEffect(steps: Steps, agent: ExternalAgentOptions, given: Tur
   return {
     ...nameCalls(agent, yeses),
     repeatable: agent.repeatable === true || yeses.length === 0,
-    approvers: approversOf(yeses),
+    approvers: allApproversOf(yeses),
     rethrows: true,
     execute: (context) => runTurn(steps, agent, given, context),
   };
@@ -43,8 +43,8 @@ function approvedCall(yes: ClosedQuestion | undefined): { name: string; input: J
 }
 
 /** Whoever had to say yes the first time has to say it again. */
-function approversOf(yeses: ClosedQuestion[]): Approvers[] | undefined {
-  const distinct = new Map(yeses.map(({ assignee }) => [canonicalJson({ assignee }), { assignee }]));
+function allApproversOf(yeses: ClosedQuestion[]): Approvers[] | undefined {
+  const distinct = new Map(yeses.map(approversOf).map((approvers) => [canonicalJson(approvers), approvers]));
   return distinct.size ? [...distinct.values()] : undefined;
 }
 
@@ -107,7 +107,7 @@ async function runTurn(
         `The turn of "${agent.name}" must return an object, such as { text } or { interrupts }.`,
       );
     }
-    const interrupts = readInterrupts(agent.name, result.interrupts ?? [], steps.limits);
+    const interrupts = readInterrupts(agent.name, result.interrupts ?? [], steps);
     const state = result.state === undefined ? memory.state : toStorable(result.state);
     if (result.text && !display.hasText) display.text(result.text);
     const openCalls = display.close();
@@ -136,7 +136,7 @@ async function runOnce<T>(
   const own = given.answers.find(({ id }) => id === callId)?.questions.filter(isYes) ?? [];
   const end = await context.once(keyedPath(`${given.path}/once`, callId), {
     ...(approvedCall(own[0]) ?? { name, input }),
-    approvers: approversOf(own.length ? own : yesesIn(given)),
+    approvers: allApproversOf(own.length ? own : yesesIn(given)),
     execute: async () => ({ value: toToolOutput(await fn()) }),
   });
   if ("refusal" in end) {
