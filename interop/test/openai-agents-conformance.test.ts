@@ -1,0 +1,3 @@
+import { conformance } from "./conformance/suite";
+
+conformance("OpenAI Agents", { stack: "openai-agents", cannot: ["edit"] });
