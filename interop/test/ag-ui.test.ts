@@ -1,7 +1,7 @@
 // The real HttpAgent against a scripted producer, for what TanStack AI does not send.
 import { HttpAgent } from "@ag-ui/client";
 import { createChat, memoryStore } from "askback";
-import { agUiAgent } from "../../packages/core/src/adapters/ag-ui";
+import { agUiAgent } from "askback/ag-ui";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 
 const START = { type: "RUN_STARTED", threadId: "t", runId: "r" };

@@ -10,7 +10,7 @@ import {
   toServerSentEventsResponse,
 } from "@tanstack/ai";
 import { createOpenaiChatCompletions } from "@tanstack/ai-openai";
-import { agUiAgent } from "../../../../packages/core/src/adapters/ag-ui";
+import { agUiAgent } from "askback/ag-ui";
 import type { App } from "../app";
 
 export async function createAgent({ provider: { model, apiKey, baseURL }, tools, settings }: App) {

@@ -37,7 +37,7 @@ export interface AgUiClient {
   clone(): AgUiClient;
   use(middleware: never): unknown;
   runAgent(
-    parameters: { runId?: string; tools?: object[]; resume?: ResumeEntry[] },
+    parameters: { runId?: string; tools?: { name: string; description: string }[]; resume?: ResumeEntry[] },
     subscriber?: object,
   ): Promise<unknown>;
   abortRun(): void;
