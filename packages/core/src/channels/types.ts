@@ -1,6 +1,6 @@
 import type { Json } from "../json";
 import type { User } from "../protocol/types";
-import type { AnswerResult, Question } from "../question/types";
+import type { AnswerResult, Assignee, Question } from "../question/types";
 
 export interface ChannelEvent {
   /** The same on every attempt, so that a receiver can drop repeats. */
@@ -11,8 +11,18 @@ export interface ChannelEvent {
   userId: string;
   /** As it is now, so an `opened` that comes late may carry a closed question. */
   question: Question;
-  /** On `closed`: what `deliver` returned for `opened`. */
+  /** What `deliver` returned for `opened`, or `update` has returned since. */
   ref?: Json;
+}
+
+/** Something that happened to a question and left it pending. */
+export interface ChannelUpdate extends Omit<ChannelEvent, "type"> {
+  /** A `vote` is a yes that was not yet enough. The last one comes as `closed`. */
+  type: "vote" | "reminder" | "escalation";
+  /** On `vote`: whose it was. By now the question may hold later ones too. */
+  voter?: { id: string; name?: string; at: number };
+  /** On `escalation`: whom it left. Absent if that was the owner of the chat. */
+  previousAssignee?: Assignee;
 }
 
 /** The same checks as over HTTP apply to `user`. */
@@ -36,6 +46,11 @@ export interface Channel {
    * and not tried again: throw one when waiting cannot help, as when the address is gone.
    */
   deliver(event: ChannelEvent, options: { signal: AbortSignal }): Promise<Json | void>;
+  /**
+   * Called at least once for each vote, reminder and escalation, in order, between `opened` and `closed`. It is
+   * tried again as `deliver` is. What it returns, if anything, is the `ref` from then on.
+   */
+  update?(event: ChannelUpdate, options: { signal: AbortSignal }): Promise<Json | void>;
   /** Serves `POST /channels/:name`. `authorize` is not called, so this must verify the sender itself. */
   receive?(request: Request, context: ChannelContext): Promise<Response>;
 }

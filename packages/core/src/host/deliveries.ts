@@ -1,8 +1,8 @@
-import type { ChannelEvent } from "../channels/types";
+import type { Channel } from "../channels/types";
 import { AskbackError, messageOf } from "../errors";
 import { randomId } from "../id";
 import { toJson, type Json } from "../json";
-import { nextDeliveries, refKey } from "../log/outbox";
+import { eventName, nextDeliveries, refKey } from "../log/outbox";
 import type { Delivery } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import type { Question } from "../question/types";
@@ -71,21 +71,37 @@ export class Deliverer {
   }
 
   async #send(delivery: Delivery, signal: AbortSignal): Promise<Json | undefined> {
-    const { key, ledger, work } = this.session.log;
     const channel = this.session.runtime.channels?.find(({ name }) => name === delivery.channel);
     if (!channel) throw new Error("This server has no channel of that name.");
-    const { id } = delivery.question;
-    const event: ChannelEvent = {
-      id: `${id}_${delivery.type}`,
-      type: delivery.type,
-      ...key,
-      question: ledger.questions.get(id)?.question ?? (delivery.question as Question),
-      ref: work.refs[refKey(delivery)],
-    };
     const tooSlow = new Promise<never>((_, reject) =>
       signal.addEventListener("abort", () => reject(new Error("It gave no answer in time."))),
     );
-    return toJson(await Promise.race([channel.deliver(event, { signal }), tooSlow]));
+    return toJson(await Promise.race([this.#call(channel, delivery, signal), tooSlow]));
+  }
+
+  async #call(channel: Channel, delivery: Delivery, signal: AbortSignal): Promise<Json | void> {
+    const { key, ledger, work } = this.session.log;
+    const { type, vote = 0 } = delivery;
+    const known = ledger.questions.get(delivery.question.id);
+    const question = known?.question ?? (delivery.question as Question);
+    const event = {
+      id: `${question.id}_${eventName(delivery)}`,
+      ...key,
+      question,
+      ref: work.refs[refKey(delivery)],
+    };
+    // `update` may have gone from the channel in a deploy since, and then there is nobody to tell.
+    switch (type) {
+      case "opened":
+      case "closed":
+        return channel.deliver({ ...event, type }, { signal });
+      case "vote":
+        return channel.update?.({ ...event, type, voter: question.approvals?.by[vote - 1] }, { signal });
+      case "reminder":
+        return channel.update?.({ ...event, type }, { signal });
+      case "escalation":
+        return channel.update?.({ ...event, type, previousAssignee: known?.asked.assignee }, { signal });
+    }
   }
 
   #onFailure(delivery: Delivery, cause: unknown): Attempt {
@@ -106,7 +122,7 @@ export class Deliverer {
 }
 
 function record({ work, now }: Transaction, attempts: Attempt[]): void {
-  const nameOf = (delivery: Delivery) => `${refKey(delivery)}:${delivery.type}`;
+  const nameOf = (delivery: Delivery) => `${refKey(delivery)}:${eventName(delivery)}`;
   const byName = new Map(attempts.map((attempt) => [nameOf(attempt.delivery), attempt]));
   const remaining: Delivery[] = [];
   for (const stored of work.outbox) {

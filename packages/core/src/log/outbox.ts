@@ -1,3 +1,4 @@
+import { changeTypeOf, type PolicyChange } from "../question/state";
 import type { Question, QuestionKind } from "../question/types";
 import type { Delivery, Work } from "./records";
 import type { Transaction } from "./transaction";
@@ -7,60 +8,88 @@ import type { Transaction } from "./transaction";
 /** A delivery is given up after about this long, so news that is older is not sent late either. */
 const STALE_MS = 3 * 24 * 3_600_000;
 
+const isStale = (time: number, now: number) => time < now - STALE_MS;
+
 /** One channel's view of one question. */
 export const refKey = ({ channel, question }: Delivery) => `${question.id}:${channel}`;
 
-/** A channel hears of a close only after it has heard of the opening. */
+/** Tells a delivery from every other of its question and channel. */
+export const eventName = ({ type, vote }: Delivery) => (vote === undefined ? type : `${type}_${vote}`);
+
+/** A channel hears of a question's events in order, so only the first of each is next. */
 export function nextDeliveries({ outbox }: Work): Delivery[] {
   const first = new Map<string, Delivery>();
   for (const delivery of outbox) {
-    if (!first.has(refKey(delivery))) first.set(refKey(delivery), delivery);
+    if (delivery.channel !== null && !first.has(refKey(delivery))) first.set(refKey(delivery), delivery);
   }
   return [...first.values()];
 }
 
-interface News {
-  type: Delivery["type"];
-  id: string;
-  seq: number;
-}
+/** Something that happened to a question, at the position `seq`. */
+type News = Pick<Delivery, "type" | "vote" | "question" | "seq">;
 
-/** In the append that opens or closes a question, so that no crash can lose the delivery. */
-export function enqueueDeliveries(tx: Transaction, channels: readonly { name: string }[]): void {
-  const news = channels.length ? [...untoldNews(tx), ...newsOf(tx)] : [];
+const isUpdate = ({ type }: News) => type !== "opened" && type !== "closed";
+
+/** In the append that opens, changes or closes a question, so that no crash can lose the delivery. */
+export function enqueueDeliveries(
+  tx: Transaction,
+  channels: readonly { name: string; update?: unknown }[],
+): void {
+  const allNews = channels.length ? [...untoldNews(tx), ...newsOf(tx)] : [];
   delete tx.work.untoldFrom;
-  for (const { type, id } of news) {
-    for (const { name } of channels) {
-      tx.work.outbox.push({ channel: name, type, question: { id }, attempts: 0, dueAt: 0 });
+  tx.work.outbox = tx.work.outbox.filter(({ channel }) => channel !== null);
+  for (const news of allNews) {
+    const { type, vote, question } = news;
+    for (const { name, update } of channels) {
+      if (isUpdate(news) && !update) continue;
+      tx.work.outbox.push({ channel: name, type, vote, question, attempts: 0, dueAt: 0 });
     }
   }
 }
 
 /** For a process that cannot know the channels: marks where a server must pick the news up. */
 export function leaveDeliveries(tx: Transaction): void {
-  const [first] = newsOf(tx);
-  if (first) tx.work.untoldFrom ??= first.seq;
+  const allNews = newsOf(tx);
+  if (!allNews.length) return;
+  tx.work.untoldFrom ??= allNews[0]?.seq;
+  // The ledger knows where each question opened and closed, but not what came between, so updates are kept here.
+  // There may never be a server to take them, so old ones go.
+  tx.work.outbox = tx.work.outbox.filter(({ channel, dueAt }) => channel !== null || !isStale(dueAt, tx.now));
+  for (const news of allNews.filter(isUpdate)) {
+    tx.work.outbox.push({ ...news, channel: null, attempts: 0, dueAt: tx.now });
+  }
 }
 
 function newsOf({ events }: Transaction): News[] {
   return events.flatMap((event): News[] => {
     const { seq } = event;
-    if (event.type === "opened") return [{ type: "opened", id: event.question.id, seq }];
-    return event.type === "changed" && "status" in event.change
-      ? [{ type: "closed", id: event.id, seq }]
-      : [];
+    if (event.type === "opened") return [{ type: "opened", question: { id: event.question.id }, seq }];
+    if (event.type !== "changed") return [];
+    const question = { id: event.id };
+    const type = changeTypeOf(event.change);
+    switch (type) {
+      case "extension":
+        return [];
+      case "close":
+        return [{ type: "closed", question, seq }];
+      case "vote":
+        return [{ type, vote: (event.change as PolicyChange).approvals?.by.length, question, seq }];
+      case "reminder":
+      case "escalation":
+        return [{ type, question, seq }];
+    }
   });
 }
 
-function untoldNews({ work: { untoldFrom }, ledger, now }: Transaction): News[] {
+function untoldNews({ work: { untoldFrom, outbox }, ledger, now }: Transaction): News[] {
   if (untoldFrom === undefined) return [];
-  const news: News[] = [];
+  const news: News[] = outbox.filter(({ channel, dueAt }) => channel === null && !isStale(dueAt, now));
   for (const [id, { question, openedSeq, closedSeq = 0 }] of ledger.questions) {
-    const isStale = (question.closedAt ?? now) < now - STALE_MS;
-    if (isStale && openedSeq >= untoldFrom) continue;
-    news.push({ type: "opened", id, seq: openedSeq }, { type: "closed", id, seq: closedSeq });
+    if (isStale(question.closedAt ?? now, now) && openedSeq >= untoldFrom) continue;
+    if (openedSeq >= untoldFrom) news.push({ type: "opened", question: { id }, seq: openedSeq });
+    if (closedSeq >= untoldFrom) news.push({ type: "closed", question: { id }, seq: closedSeq });
   }
-  return news.filter(({ seq }) => seq >= untoldFrom).sort((a, b) => a.seq - b.seq);
+  return news.sort((a, b) => Number(a.seq) - Number(b.seq));
 }
 
 /** For an append that erases the chat: channels still hear of each close, but nothing of what was asked. */

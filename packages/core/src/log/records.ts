@@ -108,8 +108,13 @@ export const isPublic = (event: Positioned<LogEvent>): event is Positioned<Publi
   !event.type.startsWith("_");
 
 export interface Delivery {
-  channel: string;
-  type: "opened" | "closed";
+  /** `null` for an update from a process that does not know the channels, until a server addresses it. */
+  channel: string | null;
+  type: "opened" | "vote" | "reminder" | "escalation" | "closed";
+  /** For a vote: which one it was, counted from 1. */
+  vote?: number;
+  /** While it has no channel: its position in the log. `dueAt` is then when it happened. */
+  seq?: number;
   /** Only its id, since the ledger has the rest. Once the chat is erased, the question without its content. */
   question: Pick<Question, "id"> | Question;
   attempts: number;
