@@ -4,7 +4,7 @@ import { fromStore } from "../log/chat-log";
 import { refKey } from "../log/outbox";
 import { isOutboxChat, OUTBOX_CHAT } from "../log/reserved";
 import type { Transaction } from "../log/transaction";
-import { erase } from "../log/verbs";
+import { switchAgent } from "../log/verbs";
 import type { ChatKey } from "../protocol/types";
 import { isDamagedLog } from "../stores/errors";
 import type { Cursor } from "../stores/types";
@@ -27,6 +27,16 @@ export const isUnreadable = (error: unknown) => isDamagedLog(error) || !(error i
 function isInUse({ state, ledger, work }: Transaction): boolean {
   const hasLease = Object.keys(work.leases).length > 0;
   return state.pending.length > 0 || !!state.activeRun || ledger.queue.length > 0 || hasLease;
+}
+
+/** Unlike a user's own erase, it names no agent to go on with: only `authorize` knows which is their first. */
+function forget(tx: Transaction): void {
+  // This cancels everything, background approvals too, so that channels hear of it.
+  switchAgent(tx, tx.ledger.agent);
+  tx.erase = true;
+  tx.emit({ type: "erased" });
+  // A lease would keep the chat's ids in the store until it lapsed.
+  tx.work.leases = {};
 }
 
 /** Erases many chats, and leaves only their tombstones. Each method gives the number that held anything. */
@@ -85,16 +95,12 @@ export class Eraser {
     return count;
   }
 
-  get #firstAgent(): string {
-    return this.host.runtime.agents[0]?.name ?? "";
-  }
-
   async #eraseEvenIfDamaged(key: ChatKey): Promise<boolean> {
     try {
       return await this.#erase(key, () => true);
     } catch (error) {
       if (!isUnreadable(error)) throw error;
-      await eraseUnreadable(this.host.runtime.store, key, this.#firstAgent);
+      await eraseUnreadable(this.host.runtime.store, key, "");
       await this.#erase(key, () => true);
       return true;
     }
@@ -106,9 +112,7 @@ export class Eraser {
       const outcome = await session.act((tx) => {
         if (!isWanted(tx)) return "kept";
         const wasEmpty = tx.state.items.length === 0;
-        erase(tx, this.#firstAgent);
-        // A lease would keep the chat's ids in the store until it lapsed.
-        tx.work.leases = {};
+        forget(tx);
         return wasEmpty ? "wasEmpty" : "erased";
       });
       if (outcome !== "kept") await this.#moveDeliveries(session);

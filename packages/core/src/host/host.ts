@@ -31,9 +31,13 @@ export class Host {
   #failing = new Set<string>();
 
   constructor({ secretKey, onError = logUnseenError, ...parts }: HostOptions) {
+    let hostId: string | undefined;
     this.runtime = {
       ...parts,
-      hostId: randomId(8),
+      // Made on first use: a chat may be created in a React render, where Next.js refuses random numbers.
+      get hostId() {
+        return (hostId ??= randomId(8));
+      },
       now: () => Date.now(),
       report: guardReporter(onError),
       secretKeys: readSecretKeys(secretKey),

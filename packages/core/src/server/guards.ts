@@ -1,6 +1,7 @@
 import { AskbackError } from "../errors";
 import { callOnce } from "../functions";
 import type { User } from "../protocol/types";
+import { isStringList } from "../question/values";
 import type { ServerLimits, ServerOptions } from "./options";
 
 export async function identify(request: Request, { authorize }: ServerOptions): Promise<User> {
@@ -9,11 +10,20 @@ export async function identify(request: Request, { authorize }: ServerOptions): 
   if (user && typeof user !== "object")
     throw new TypeError(`authorize gave a ${typeof user}. Give the user's id as a string.`);
   if (!user || !user.id) throw new AskbackError("unauthorized", "No user is signed in: authorize gave none.");
-  const { id, groups = [], context } = user;
-  if (typeof id !== "string" || !Array.isArray(groups) || groups.some((group) => typeof group !== "string")) {
+  const { id, name, groups = [], agents, canAsk, context } = user;
+  if (typeof id !== "string" || !isStringList(groups)) {
     throw new TypeError("authorize must give an id that is a string, and groups that are a list of strings.");
   }
-  return { id, groups, context };
+  // Not `null` either, which could mean all of them or none.
+  if (agents !== undefined && !isStringList(agents)) {
+    throw new TypeError(
+      "authorize must give agents as a list of their names, or leave them out to allow all.",
+    );
+  }
+  if (typeof (name ?? "") !== "string" || typeof (canAsk ?? false) !== "boolean") {
+    throw new TypeError("authorize must give a name that is a string, and a canAsk that is true or false.");
+  }
+  return { id, name: name || undefined, groups, agents, canAsk, context };
 }
 
 /** A page elsewhere can make a browser send a write with its cookies; these headers it cannot set. */

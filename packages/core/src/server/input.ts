@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { AskbackError } from "../errors";
-import { parseJson } from "../json";
+import { isRecord, parseJson } from "../json";
 import type { Schema } from "../question/schema";
 import { describeIssues, parseWith } from "../question/schema";
 import type { Cursor } from "../stores/types";
@@ -24,6 +24,48 @@ function isKnownTimeZone(timeZone: string): boolean {
   }
 }
 
+const PLAN = z.object({
+  summary: z.string(),
+  phases: z.array(
+    z.object({
+      title: z.string(),
+      tasks: z.array(
+        z.object({
+          id: z.string(),
+          agent: z.string(),
+          description: z.string(),
+          dependsOn: z.array(z.string()),
+        }),
+      ),
+    }),
+  ),
+});
+
+/** The members that `toSpec` leaves to the compiler. A wrong type there would break the card in someone's inbox. */
+const QUESTION_MEMBERS = z
+  .looseObject({
+    kind: z.string(),
+    title: z.string(),
+    reason: z.string(),
+    multiple: z.boolean(),
+    allowFreeform: z.boolean(),
+    editable: z.boolean(),
+    toolCalls: z.number(),
+    activeMs: z.number(),
+    inputSchema: z.looseObject({}),
+    escalate: z.looseObject({}),
+    plan: PLAN,
+    previousPlan: PLAN,
+  })
+  .partial();
+
+/** Other languages write `null` for what is absent. */
+function toQuestionMembers(given: unknown): unknown {
+  if (typeof given === "string") return { text: given };
+  if (!isRecord(given)) return given;
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+}
+
 // Strict, because a key that is ignored could turn `{ "approved": false }` into a yes.
 export const BODIES = {
   message: z.strictObject({
@@ -35,6 +77,11 @@ export const BODIES = {
   agent: z.strictObject({ name: z.string() }),
   title: z.strictObject({ title: z.string() }),
   answer: z.strictObject({ answer: z.unknown().optional(), timeZone: TIME_ZONE.nullish() }),
+  question: z.strictObject({
+    key: z.string(),
+    question: z.preprocess(toQuestionMembers, QUESTION_MEMBERS),
+    timeoutMs: z.number().nullish(),
+  }),
   feedback: z.strictObject({ feedback: z.string().nullish() }),
 };
 
@@ -107,7 +154,12 @@ export function readWhole(name: string, text: string | undefined, fallback: numb
 
 const CURSOR = z.tuple([z.int(), z.string()]);
 
-export function readPage(query: Record<string, string | undefined>): { limit: number; after?: Cursor } {
+export interface Page {
+  limit: number;
+  after?: Cursor;
+}
+
+export function readPage(query: Record<string, string | undefined>): Page {
   const limit = Math.min(Math.max(readWhole("limit", query.limit, 50), 1), 200);
   if (!query.cursor) return { limit };
   try {
@@ -119,8 +171,8 @@ export function readPage(query: Record<string, string | undefined>): { limit: nu
 
 const hexToEscapes = (hex: string) => hex.replace(/../g, "%$&");
 
+export const toHex = (bytes: Uint8Array) =>
+  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
 /** In hex, so that it can be put into a URL as it is. */
-export const writeCursor = (cursor: Cursor) =>
-  Array.from(new TextEncoder().encode(JSON.stringify(cursor)), (byte) =>
-    byte.toString(16).padStart(2, "0"),
-  ).join("");
+export const writeCursor = (cursor: Cursor) => toHex(new TextEncoder().encode(JSON.stringify(cursor)));

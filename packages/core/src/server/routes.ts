@@ -1,18 +1,22 @@
 import { Hono, type Context } from "hono";
 import { cors } from "hono/cors";
 import { AskbackError } from "../errors";
-import { sendMessage, switchAgent } from "../host/actions";
+import { retryRun, sendMessage, switchAgent } from "../host/actions";
 import type { Session } from "../host/session";
 import { randomId } from "../id";
+import { isReserved } from "../log/reserved";
 import * as verbs from "../log/verbs";
 import { viewerOf } from "../protocol/access";
 import { NOW_HEADER, SEQ_HEADER, statusOf } from "../protocol/http";
 import type { User } from "../protocol/types";
 import type { Schema } from "../question/schema";
+import type { QuestionInput } from "../question/types";
 import { createChannelRoute } from "./channel-route";
 import { checkOrigin, createQuotas, identify } from "./guards";
+import { readInboxPage } from "./inbox";
 import { BODIES, checkId, readBody, readPage, readWhole } from "./input";
 import type { ServerLimits, ServerOptions } from "./options";
+import { openOnce, readAskingOverHttp } from "./questions";
 import { errorResponse } from "./refusals";
 import type { Service } from "./service";
 import { liveEvents, storedEvents, STREAM_HEADERS } from "./stream";
@@ -38,7 +42,11 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
   const app = root.basePath(basePath.replace(/\/+$/, "") || "/");
 
   const param = (c: Context<Env>, name: string) => checkId(c.req.param(name) ?? "", limits);
-  const keyOf = (c: Context<Env>) => ({ userId: c.var.user.id, chatId: param(c, "chatId") });
+  const keyOf = (c: Context<Env>) => {
+    const key = { userId: c.var.user.id, chatId: param(c, "chatId") };
+    if (isReserved(key)) throw new AskbackError("not_found", "This id is askback's own, and names no chat.");
+    return key;
+  };
   const bodyOf = <T>(c: Context<Env>, schema: Schema<T>) => readBody(c.var.unread, schema, limits);
   const write = (c: Context<Env>, status: 200 | 202, verb: (session: Session) => Promise<void>) =>
     service.withChat(keyOf(c), async (session) => {
@@ -76,12 +84,7 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
     if (!headers.has("cache-control")) headers.set("cache-control", "no-store");
   });
 
-  app.get("/chat/:chatId", (c) =>
-    service.withChat(keyOf(c), async (session) => {
-      await session.sync();
-      return c.json(viewerOf(c.var.user, session.log.key).state(session.log.state) as object);
-    }),
-  );
+  app.get("/chat/:chatId", async (c) => c.json((await service.state(c.var.user, keyOf(c))) as object));
   app.get("/chat/:chatId/events", async (c) => {
     const key = keyOf(c);
     const viewer = viewerOf(c.var.user, key);
@@ -124,9 +127,10 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
     };
     return write(c, 202, (session) => sendMessage(session, c.var.user, message));
   });
-  for (const verb of ["cancel", "pause", "resume", "retry"] as const) {
+  for (const verb of ["cancel", "pause", "resume"] as const) {
     app.post(`/chat/:chatId/${verb}`, (c) => write(c, 200, (session) => session.act(verbs[verb])));
   }
+  app.post("/chat/:chatId/retry", (c) => write(c, 200, (session) => retryRun(session, c.var.user)));
   app.post("/chat/:chatId/agent", async (c) => {
     const { name } = await bodyOf(c, BODIES.agent);
     return write(c, 200, (session) => switchAgent(session, c.var.user, name));
@@ -136,10 +140,27 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
     return write(c, 200, (session) => session.act((tx) => verbs.rename(tx, title)));
   });
   app.delete("/chat/:chatId", async (c) => {
-    await service.erase(keyOf(c));
+    await service.erase(c.var.user, keyOf(c));
     return c.body(null, 204);
   });
 
+  app.post("/questions", async (c) => {
+    const { user } = c.var;
+    if (!user.canAsk) {
+      throw new AskbackError("forbidden", "This user may not open questions: authorize did not give canAsk.");
+    }
+    const body = await bodyOf(c, BODIES.question);
+    const options = {
+      ...body,
+      question: body.question as unknown as QuestionInput,
+      userId: user.id,
+      name: user.name,
+    };
+    const asking = await readAskingOverHttp(options, limits);
+    const { question, isNew } = await service.withChat(asking.chat, (session) => openOnce(session, asking));
+    return c.json({ question: viewerOf(user, asking.chat).question(question) as object }, isNew ? 201 : 200);
+  });
+  app.post("/questions/:id/withdraw", (c) => decide(c, { verb: "withdraw" }));
   app.post("/questions/:id/answer", async (c) => {
     const { answer, timeZone } = await bodyOf(c, BODIES.answer);
     return decide(c, { verb: "answer", value: answer, timeZone: timeZone ?? undefined });
@@ -157,7 +178,7 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
   });
   app.get("/chats", async (c) => c.json(await service.chats(c.var.user, readPage(c.req.query()))));
   app.get("/inbox", async (c) =>
-    c.json((await service.inbox(c.var.user, readPage(c.req.query()))) as object),
+    c.json((await readInboxPage(service, c.var.user, readPage(c.req.query()))) as object),
   );
 
   app.get("/grants", async (c) => c.json({ grants: await service.grants(c.var.user) }));

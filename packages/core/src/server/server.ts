@@ -2,8 +2,10 @@ import { Eraser } from "../host/forget";
 import { Host } from "../host/host";
 import { createLocalChat } from "../host/local-chat";
 import { logError } from "../host/reporter";
-import { withDefaults } from "../limits";
-import type { LocalChat } from "../protocol/types";
+import { checkPositive, withDefaults } from "../limits";
+import { isReserved } from "../log/reserved";
+import type { Complete, LocalChat } from "../protocol/types";
+import type { ClosedFor, KindOf, Question, QuestionInput } from "../question/types";
 import { checkAgents } from "../run/definition";
 import { driverOf } from "../stores/types";
 import {
@@ -13,11 +15,26 @@ import {
   timeoutsFromEnvironment,
   type ServerOptions,
 } from "./options";
+import { forAskingCode, openOnce, readAsking, type OpenQuestionOptions } from "./questions";
 import { errorResponse } from "./refusals";
 import { createRoutes } from "./routes";
-import { Service } from "./service";
+import { currentQuestion, Service } from "./service";
 
 type Handler = (request: Request) => Promise<Response>;
+
+interface ServerChatOptions {
+  userId: string;
+  chatId: string;
+  /** The user's name, for `requestedBy`. */
+  name?: string;
+  groups?: string[];
+  context?: unknown;
+  /** For the runs that this chat object starts, in place of their agents' own. `null` for no deadline. */
+  askUserTimeoutMs?: number | null;
+}
+
+/** The question that an input leads to, pending or closed. */
+type QuestionFor<Input> = Extract<Question<KindOf<Input>>, { status: "pending" }> | ClosedFor<Input>;
 
 export interface AgentServer {
   fetch: Handler;
@@ -27,7 +44,13 @@ export interface AgentServer {
   DELETE: Handler;
   OPTIONS: Handler;
   /** A user's chat, for code on the server. Close it when done. */
-  chat(options: { userId: string; chatId: string; groups?: string[]; context?: unknown }): LocalChat;
+  chat(options: ServerChatOptions): Complete<LocalChat>;
+  /** Stores a question that no process waits for. A user's `key` gives the same question again, as it is by then. */
+  openQuestion<const Input extends QuestionInput>(
+    options: OpenQuestionOptions<Input>,
+  ): Promise<QuestionFor<Input>>;
+  /** Any user's question, pending or closed. One from `openQuestion` has the values of its secret fields. */
+  getQuestion(id: string): Promise<Question | undefined>;
   /** Erases the chats last used before this time, in epoch milliseconds, in which nothing is pending, queued or running. */
   purge(options: { before: number }): Promise<{ chats: number }>;
   /** Cancels and erases all of a user's chats, and removes their grants. */
@@ -71,14 +94,33 @@ export function createAgentServer(options: ServerOptions): AgentServer {
     POST: fetch,
     DELETE: fetch,
     OPTIONS: fetch,
-    chat({ userId, chatId, groups, context }) {
-      if (!userId || !chatId)
+    chat({ userId, chatId, name, groups, context, askUserTimeoutMs }) {
+      if (!userId || !chatId) {
         throw new TypeError("server.chat needs a userId and a chatId that are not blank.");
-      return createLocalChat({
-        host,
-        chatId,
-        user: { id: userId, groups, context },
-        onUsed: service.keepAliveFor,
+      }
+      if (isReserved({ userId, chatId })) {
+        throw new TypeError(
+          "This chatId is askback's own. For a question with no agent, use server.getQuestion.",
+        );
+      }
+      checkPositive("askUserTimeoutMs", askUserTimeoutMs);
+      const user = { id: userId, name, groups, context };
+      return createLocalChat({ host, chatId, user, askUserTimeoutMs, onUsed: service.keepAliveFor });
+    },
+    async openQuestion<Input extends QuestionInput>(options: OpenQuestionOptions<Input>) {
+      const asking = await readAsking(options, limits);
+      return service.forApp(asking.chat, async (session) => {
+        const { question } = await openOnce(session, asking);
+        return (await forAskingCode(session, question)) as QuestionFor<Input>;
+      });
+    },
+    async getQuestion(id) {
+      service.checkOpen();
+      const key = await service.locate(id);
+      if (!key) return undefined;
+      return service.forApp(key, async (session) => {
+        const question = await currentQuestion(session, id);
+        return question && forAskingCode(session, question);
       });
     },
     async purge(options) {

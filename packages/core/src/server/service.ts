@@ -1,22 +1,21 @@
 import { AskbackError, report } from "../errors";
-import { decideQuestion } from "../host/actions";
+import { decideQuestion, firstAgentFor } from "../host/actions";
 import { eraseUnreadable } from "../host/erase-unreadable";
 import { isUnreadable } from "../host/forget";
 import type { Host } from "../host/host";
 import type { Session } from "../host/session";
 import { fromStore } from "../log/chat-log";
 import { erase, type Decision } from "../log/verbs";
-import { audiencesOf, maySee, viewerOf } from "../protocol/access";
-import type { ChatKey, ChatSummary, InboxEntry, User } from "../protocol/types";
+import { maySee, viewerOf } from "../protocol/access";
+import type { ChatKey, ChatState, ChatSummary, InboxEntry, User } from "../protocol/types";
 import type { AnswerResult } from "../question/types";
-import type { Cursor } from "../stores/types";
-import { writeCursor } from "./input";
+import { findAgent } from "../run/definition";
+import { writeCursor, type Page } from "./input";
 import type { ServerOptions } from "./options";
 
-interface Page {
-  limit: number;
-  after?: Cursor;
-}
+/** As it is after whatever has fallen due. */
+export const currentQuestion = (session: Session, id: string) =>
+  session.act((tx) => tx.ledger.questions.get(id)?.question);
 
 /** What the routes and the channels can do, apart from HTTP. */
 export class Service {
@@ -83,9 +82,26 @@ export class Service {
     return finish;
   }
 
-  async erase(key: ChatKey): Promise<void> {
-    const { store, agents } = this.host.runtime;
-    const firstAgent = agents[0]?.name ?? "";
+  state(user: User, key: ChatKey): Promise<ChatState> {
+    return this.withChat(key, async (session) => {
+      await session.sync();
+      const { ledger, state } = session.log;
+      const agent = ledger.runs.length > 0 ? state.agent : this.#startingAgent(user, ledger.agent);
+      return viewerOf(user, key).state({ ...state, agent });
+    });
+  }
+
+  /** The agent that a first message would go to: the one that was chosen, if it is this user's to use. */
+  #startingAgent(user: User, chosenName?: string): string {
+    const { runtime } = this.host;
+    const chosen = findAgent(runtime.agents, chosenName);
+    const isAllowed = user.agents?.some((name) => findAgent(runtime.agents, name) === chosen) ?? true;
+    return (chosen && isAllowed ? chosen : firstAgentFor(runtime, user))?.name ?? "";
+  }
+
+  async erase(user: User, key: ChatKey): Promise<void> {
+    const { store } = this.host.runtime;
+    const firstAgent = this.#startingAgent(user);
     try {
       await this.withChat(key, (session) => session.act((tx) => erase(tx, firstAgent)));
     } catch (error) {
@@ -97,7 +113,7 @@ export class Service {
 
   /** `seq` is given only to the owner of the chat. */
   async decide(user: User, id: string, decision: Decision): Promise<{ result: AnswerResult; seq?: number }> {
-    const key = await this.#locate(id);
+    const key = await this.locate(id);
     if (!key) return { result: { ok: false, reason: "unknown" } };
     return this.withChat(key, async (session) => {
       const result = await decideQuestion(session, user, id, decision);
@@ -106,27 +122,11 @@ export class Service {
   }
 
   async question(user: User, id: string): Promise<InboxEntry | undefined> {
-    const key = await this.#locate(id);
+    const key = await this.locate(id);
     if (!key) return undefined;
-    const question = await this.withChat(key, (session) =>
-      session.act((tx) => tx.ledger.questions.get(id)?.question),
-    );
+    const question = await this.withChat(key, (session) => currentQuestion(session, id));
     if (!question || !maySee(user, question, key)) return undefined;
     return { chatId: key.chatId, question: viewerOf(user, key).question(question) };
-  }
-
-  async inbox(user: User, { limit, after }: Page): Promise<{ questions: InboxEntry[]; next?: string }> {
-    const rows = await fromStore(() => this.host.runtime.store.inbox(audiencesOf(user), limit + 1, after));
-    const page = rows.slice(0, limit);
-    const overdue = page.filter(({ question }) => (question.expiresAt ?? Infinity) <= Date.now());
-    await this.#settle(overdue.map(({ key }) => key));
-    const last = rows.length > limit ? page.at(-1)?.question : undefined;
-    return {
-      questions: page
-        .filter((row) => !overdue.includes(row))
-        .map(({ key, question }) => ({ chatId: key.chatId, question })),
-      next: last && writeCursor([last.askedAt, last.id]),
-    };
   }
 
   async chats(user: User, { limit, after }: Page): Promise<{ chats: ChatSummary[]; next?: string }> {
@@ -152,20 +152,17 @@ export class Service {
     return fromStore(() => this.host.runtime.store.revokeGrant(user.id, id));
   }
 
-  /** For a read that does not open its chats. A longer backlog is left to `tick`. */
-  async settleDue(user: User): Promise<void> {
+  /** For a read that does not open its chats: those of one owner, or anyone's. A longer backlog is left to `tick`. */
+  async settleDue(owner?: User): Promise<void> {
     const due = await fromStore(() => this.host.runtime.store.due(Date.now(), 100));
-    await this.#settle(due.filter(({ userId }) => userId === user.id));
+    const keys = due.filter(({ userId }) => !owner || userId === owner.id);
+    this.checkOpen();
+    // One chat that fails must not fail a list of many. It stays due, so `tick` reports it.
+    await Promise.allSettled(keys.map((key) => this.withChat(key, (session) => session.sync())));
   }
 
-  #locate(id: string): Promise<ChatKey | undefined> | undefined {
+  locate(id: string): Promise<ChatKey | undefined> | undefined {
     // Ours are letters and digits, so nothing else needs to reach the store.
     return /^[A-Za-z0-9]+$/.test(id) ? fromStore(() => this.host.runtime.store.locate(id)) : undefined;
-  }
-
-  /** One chat that fails must not fail a list of many. */
-  async #settle(keys: ChatKey[]): Promise<void> {
-    this.checkOpen();
-    await Promise.all(keys.map((key) => this.withChat(key, (session) => session.sync()).catch(report)));
   }
 }

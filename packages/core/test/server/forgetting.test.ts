@@ -8,7 +8,7 @@ import { ask, call, calls, deferred, say, spyTool } from "../support/chats";
 import { describePostgres, sql } from "../support/postgres";
 import { scratchFile } from "../support/scratch";
 import { grant, step } from "../stores/writes";
-import { serve } from "./support";
+import { moveableClock, serve } from "./support";
 
 // Every id and every word of this user's has "zelda" in it, so that one search finds whatever is left.
 const ZELDA = "zelda";
@@ -26,12 +26,6 @@ function script({ messages }) {
 function open(store, { work = spyTool(), ...options } = {}) {
   const agentOptions = { tools: { work }, askUserTimeoutMs: null };
   return serve(script, agentOptions, { store, onError: vi.fn(), ...options });
-}
-
-function moveableClock() {
-  vi.useFakeTimers({ toFake: ["Date"] });
-  onTestFinished(() => void vi.useRealTimers());
-  return (ms) => void vi.setSystemTime(Date.now() + ms);
 }
 
 const chatIdsOf = async (app, user) => (await app.get("/chats", user)).body.chats.map(({ id }) => id).sort();

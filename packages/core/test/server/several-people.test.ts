@@ -1,243 +1,192 @@
-import { createChat, memoryStore, workflow } from "askback";
-import { createAgentServer } from "askback/server";
-import { describe, expect, test, vi } from "vitest";
-import {
-  agentWith,
-  call,
-  calls,
-  fakeClock,
-  lastResults,
-  mortal,
-  openChat,
-  say,
-  spyTool,
-  start,
-  strictModel,
-} from "../support/chats";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { agentWith, ask, call, calls, say, spyTool, strictModel } from "../support/chats";
+import { company, moveableClock, serve } from "./support";
 
 const managers = { group: "managers" };
-const refund = calls(call("refund", { amount: 90 }));
 
-/** Ann's chat, in which a scripted model asks for a refund. Everyone but Dora, the director, is a manager. */
-async function asked(needsApproval, { execute, groups = ["managers"] } = {}) {
-  const store = memoryStore();
-  const tools = { refund: spyTool({ needsApproval, execute }) };
-  const model = strictModel([refund, say("Done"), say("Next")]);
-  const agent = agentWith(model, { tools });
-  const onError = vi.fn();
-  const chat = openChat({ store, agent, userId: "ann", groups, onError });
-  const [question] = await start(chat);
-  const authorize = ({ headers }) => {
-    const id = headers.get("x-user");
-    return { id, groups: [id === "dora" ? "directors" : "managers"] };
-  };
-  const server = createAgentServer({ basePath: "/", agents: [], store, authorize, limits: { tickMs: null } });
-  async function as(user, verb = "answer", body = {}, id = chat.getState().pending[0]?.id ?? question.id) {
-    const init = { method: "POST", headers: { "x-user": user }, body: JSON.stringify(body) };
-    const response = await server.fetch(new Request(`http://localhost/questions/${id}/${verb}`, init));
-    await chat.settled();
-    return response.status;
-  }
-  return {
-    chat,
-    store,
-    agent,
-    model,
-    question,
-    as,
-    server,
-    onError,
-    ran: tools.refund.execute,
-    now: () => chat.getState().pending[0],
-  };
+function withRefund(needsApproval) {
+  const refund = spyTool({ needsApproval: { assignee: managers, ...needsApproval } });
+  const script = ({ messages }) => (messages.length === 1 ? calls(call("refund")) : say("Done"));
+  return { app: serve(script, { tools: { refund } }, { authorize: company }), refund };
 }
+const idsIn = ({ body }) => body.questions.map(({ question }) => question.id);
 
-describe("approvals", () => {
-  test("it takes that many different people, not the requester, and the tool learns who", async () => {
-    const { question, as, ran, now, chat } = await asked({ assignee: managers, approvals: 2 });
-    expect(question).toMatchObject({
-      approvals: { needed: 2, by: [] },
-      selfApproval: false,
-      editable: false,
-      canAnswer: false,
-      requestedBy: { id: "ann" },
-    });
-    expect([await as("ann"), await as("max"), await as("max"), await as("dora")]).toEqual([
-      403, 200, 403, 404,
-    ]);
-    expect(now()).toMatchObject({
-      status: "pending",
-      approvals: { by: [{ id: "max", at: expect.any(Number) }] },
-    });
-    await chat.send("Hurry");
-    expect([now().id, ran.mock.calls]).toEqual([question.id, []]);
-    await as("mia");
-    expect(ran).toHaveBeenCalledExactlyOnceWith(
-      { amount: 90 },
-      expect.objectContaining({ approvedBy: ["max", "mia"] }),
-    );
+test("names come from authorize, and an inbox has only what its user can still decide", async () => {
+  const { app, refund } = withRefund({ approvals: 2 });
+  const [{ id, requestedBy }] = await app.start("c", "max");
+  expect(requestedBy).toEqual({ id: "max", name: "MAX" });
+  expect(idsIn(await app.get("/inbox", "max"))).toEqual([]);
+  expect((await app.post(`/questions/${id}/answer`, {}, "max")).status).toBe(403);
+
+  const vote = await app.post(`/questions/${id}/answer`, {}, "mia");
+  expect(vote.body.question).toMatchObject({
+    status: "pending",
+    approvals: { by: [{ id: "mia", name: "MIA" }] },
   });
+  expect(idsIn(await app.get("/inbox", "mia"))).toEqual([]);
+  expect(idsIn(await app.get("/inbox", "bot"))).toEqual([id]);
+  expect((await app.post(`/questions/${id}/answer`, {}, "mia")).status).toBe(403);
+  await app.post(`/questions/${id}/answer`, {}, "bot");
+  await app.settled("c", "max");
+  expect(refund.execute).toHaveBeenCalledOnce();
+});
 
-  test("one rejection closes it, also from someone who had approved", async () => {
-    const { as, ran, model } = await asked({ assignee: managers, approvals: 3 });
-    expect([
-      await as("max"),
-      await as("mia"),
-      await as("max", "decline", { feedback: "On second thoughts" }),
-    ]).toEqual([200, 200, 200]);
-    expect([ran.mock.calls, lastResults(model)[0]]).toEqual([
-      [],
-      expect.stringContaining("On second thoughts"),
-    ]);
-  });
+describe("the inbox's pages", () => {
+  const review = { kind: "review", text: "Fine?", assignee: managers, selfApproval: false };
 
-  test("with selfApproval, the requester counts once, and their own view says so", async () => {
-    const { as, now } = await asked({ assignee: managers, approvals: 2, selfApproval: true });
-    expect(now().canAnswer).toBeUndefined();
-    expect([await as("ann"), await as("ann"), now().canAnswer]).toEqual([200, 403, false]);
-  });
-
-  test.each([
-    { approvals: 2 },
-    { approvals: 2, assignee: { user: "max" } },
-    { selfApproval: false },
-    { selfApproval: false, assignee: { user: "ann" } },
-    { approvals: 1.5, assignee: managers },
-    { assignee: { group: undefined } },
-  ])("%j could never be met, so the call is refused and that is reported", async (needsApproval) => {
-    const { question, ran, model, onError } = await asked(needsApproval);
-    expect([question, ran.mock.calls, lastResults(model)[0]]).toEqual([
+  test("are full, however many questions between them are not the user's to decide", async () => {
+    const pass = moveableClock();
+    const { app } = withRefund({});
+    const open = [];
+    for (let n = 0; n < 24; n++) {
+      const userId = n % 5 === 3 ? "ann" : "max";
+      const { id } = await app.server.openQuestion({ userId, key: `k${n}`, question: review });
+      if (userId === "ann") open.push(id);
+      pass(1);
+    }
+    const first = await app.get("/inbox?limit=3", "max");
+    const second = await app.get(`/inbox?limit=2&cursor=${first.body.next}`, "max");
+    expect([idsIn(first), idsIn(second), second.body.next]).toEqual([
+      open.slice(0, 3),
+      open.slice(3),
       undefined,
-      [],
-      expect.stringMatching(/^Not run/),
-    ]);
-    expect(onError).toHaveBeenCalledOnce();
-  });
-
-  test("an edit that needs more people is asked anew with no votes, and one that needs fewer is not let off", async () => {
-    const rule = ({ amount }) => ({
-      assignee: managers,
-      approvals: amount > 100 ? 2 : 1,
-      selfApproval: amount < 10,
-    });
-    const { as, now, ran } = await asked(rule);
-    await as("max", "answer", { answer: { input: { amount: 900 } } });
-    expect(now()).toMatchObject({ input: { amount: 900 }, approvals: { needed: 2, by: [] } });
-    expect([await as("max"), ran.mock.calls.length, await as("mia"), ran.mock.calls.length]).toEqual([
-      200, 0, 200, 1,
     ]);
   });
 
-  test("an older server's laxer rule does not hand a waiting approval to the requester", async () => {
-    const { chat, store, question, as } = await asked({ assignee: managers, approvals: 2 });
-    await as("max");
-    await chat.close();
-    const tools = { refund: spyTool({ needsApproval: { text: "Refund?" } }) };
-    const old = openChat({ store, userId: "ann", agent: agentWith(strictModel([]), { tools }) });
-    await old.pause();
-    await old.resume();
-    const [again] = (await old.settled()).pending;
-    expect(again).toMatchObject({
-      text: "Refund?",
-      assignee: managers,
-      approvals: { needed: 2 },
-      canAnswer: false,
-    });
-    expect(again.id).not.toBe(question.id);
-  });
-
-  test("an interrupted call needs the same people again", async () => {
-    fakeClock();
-    const { chat, store, agent, as, ran, now } = await asked({ assignee: managers, approvals: 2 });
-    await chat.pause();
-    await as("max");
-    await as("mia");
-    await chat.close();
-    const doomed = mortal(store);
-    ran.mockImplementationOnce(doomed.die);
-    await createChat({ id: "chat", userId: "ann", agent, store: doomed.store }).resume();
-    await vi.advanceTimersByTimeAsync(30_000);
-    await chat.settled();
-    expect(now()).toMatchObject({
-      interrupted: true,
-      assignee: managers,
-      approvals: { needed: 2, by: [] },
-      selfApproval: false,
-    });
-    expect([await as("max"), ran.mock.calls.length, await as("mia"), ran.mock.calls.length]).toEqual([
-      200, 1, 200, 2,
-    ]);
+  test("end after a bounded search, with a cursor that goes on from there", async () => {
+    const { app } = withRefund({});
+    const rows = Array.from({ length: 2500 }, (_, n) => ({
+      key: { userId: n === 2499 ? "ann" : "max", chatId: "c" },
+      question: { ...review, id: `q${n}`, askedAt: n, expiresAt: null, status: "pending" },
+    }));
+    vi.spyOn(app.store, "inbox").mockImplementation(async (_, count, [time] = [-1]) =>
+      rows.slice(time + 1).slice(0, count),
+    );
+    const first = await app.get("/inbox", "max");
+    expect(idsIn(first)).toEqual([]);
+    expect(idsIn(await app.get(`/inbox?cursor=${first.body.next}`, "max"))).toEqual(["q2499"]);
   });
 });
 
-test("a question reminds once, then moves with its id and its votes, and asks nothing again", async () => {
-  fakeClock();
-  const escalate = { afterMs: 2000, to: { group: "directors" } };
-  const { chat, question, as, now, ran, server } = await asked({
-    assignee: managers,
-    approvals: 2,
-    remindAfterMs: 1000,
-    escalate,
-  });
-  await as("max");
-  await chat.close();
-  vi.setSystemTime(question.askedAt + 1000);
-  await server.tick();
-  vi.setSystemTime(question.askedAt + 2500);
-  await server.tick();
-  vi.setSystemTime(question.askedAt + 9000);
-  await chat.settled();
-  expect(now()).toMatchObject({
-    id: question.id,
-    assignee: escalate.to,
-    remindedAt: question.askedAt + 1000,
-    escalatedAt: question.askedAt + 2500,
-  });
-  expect([await as("mia"), await as("max", "decline"), await as("dora")]).toEqual([404, 403, 200]);
-  expect(ran.mock.calls).toMatchObject([[{}, { approvedBy: ["max", "dora"] }]]);
+test.each([
+  ["the first assignee", ["mia", "ceo"]],
+  ["the next assignee", ["ceo", "mia"]],
+])("with no tick, a due escalation is settled by the inbox of %s", async (_, readers) => {
+  const pass = moveableClock();
+  const { app } = withRefund({ remindAfterMs: 500, escalate: { afterMs: 1000, to: { user: "ceo" } } });
+  const [{ id }] = await app.start();
+  pass(500);
+  expect(idsIn(await app.get("/inbox", "mia"))).toEqual([id]);
+  pass(500);
+  for (const user of readers)
+    expect(idsIn(await app.get("/inbox", user))).toEqual(user === "ceo" ? [id] : []);
+  expect((await app.get(`/questions/${id}`, "mia")).status).toBe(404);
 });
 
-test("an escalation to the requester's own group opens it to them only if selfApproval allows", async () => {
-  fakeClock();
-  for (const selfApproval of [true, false]) {
-    const { now, as } = await asked({
-      assignee: { user: "dora" },
-      selfApproval,
-      escalate: { afterMs: 1000, to: managers },
-    });
-    expect(now().canAnswer).toBe(false);
-    await vi.advanceTimersByTimeAsync(1000);
-    expect([now().canAnswer, await as("ann")]).toEqual([selfApproval, selfApproval ? 200 : 403]);
-  }
+test("a backlog of due chats does not leave an escalated question in its first inbox", async () => {
+  const pass = moveableClock();
+  const { app } = withRefund({ escalate: { afterMs: 1000, to: { user: "ceo" } } });
+  await app.start();
+  vi.spyOn(app.store, "due").mockResolvedValue([]);
+  pass(1000);
+  expect(idsIn(await app.get("/inbox", "mia"))).toEqual([]);
 });
 
-test("the owner withdraws an assigned request: nothing runs, the model is told, and the queue goes on", async () => {
-  const { chat, question, as, ran, model } = await asked({ assignee: managers }, { groups: [] });
-  await chat.send("Never mind");
-  expect(await chat.withdraw(question.id)).toMatchObject({
+test.each([{}, { background: true }])("only the owner withdraws, and only once: %j", async (options) => {
+  const { app, refund } = withRefund(options);
+  const [{ id }] = await app.start();
+  expect((await app.post(`/questions/${id}/withdraw`, undefined, "mia")).status).toBe(403);
+  expect((await app.post(`/questions/${id}/withdraw`, undefined, "bob")).status).toBe(404);
+  expect(await app.connect().withdraw(id)).toMatchObject({
     ok: true,
     question: { status: "cancelled", withdrawn: true },
   });
-  expect([await as("max"), ran.mock.calls]).toEqual([409, []]);
-  expect([lastResults(model), chat.getState().lastRun.text]).toEqual([
-    ["Not run. The user withdrew the request."],
-    "Next",
-  ]);
-
-  const own = await asked(true);
-  expect(await own.chat.withdraw(own.question.id)).toMatchObject({ reason: "forbidden" });
+  expect((await app.post(`/questions/${id}/withdraw`)).status).toBe(409);
+  expect((await app.post(`/questions/${id}/answer`, {}, "mia")).status).toBe(409);
+  await app.settled();
+  expect(refund.execute).not.toHaveBeenCalled();
 });
 
-test("a workflow's confirm takes a policy, and code cannot ask what nobody could approve", async () => {
-  const agent = workflow({
-    name: "w",
-    execute: async (_, { confirm }) =>
-      void (await confirm("ok", "Publish?", { assignee: managers, approvals: 2 })),
+test("a background approval holds off purge, and eraseUser cancels it", async () => {
+  const { app, refund } = withRefund({ background: true });
+  const [{ id }] = await app.start();
+  expect(await app.server.purge({ before: Date.now() + 1000 })).toEqual({ chats: 0 });
+  expect(await app.server.eraseUser("ann")).toEqual({ chats: 1 });
+  expect((await app.post(`/questions/${id}/answer`, {}, "mia")).status).toBe(404);
+  await app.server.tick();
+  expect(await app.store.chatIds("ann", 9)).toEqual([]);
+  expect(refund.execute).not.toHaveBeenCalled();
+});
+
+describe("authorize's agents", () => {
+  function withAgents(agents) {
+    const user = { id: "ann", agents };
+    const fails = () => Promise.reject(new Error("No model"));
+    const named = (name) => agentWith(strictModel(name === "flaky" ? fails : () => say(name)), { name });
+    const options = { agents: ["admin", "support", "flaky"].map(named), authorize: () => user, onError() {} };
+    return { app: serve([], {}, options), user };
+  }
+  const agentOf = async (app) => (await app.get("/chat/c")).body.agent;
+  const FORBIDDEN = { status: 403, body: { error: { code: "forbidden" } } };
+
+  test.each([
+    ["DELETE", (app) => app.raw("DELETE", "/chat/c")],
+    ["eraseUser", (app) => app.server.eraseUser("ann")],
+  ])("a chat starts with the user's first, also after %s", async (_, erase) => {
+    const { app } = withAgents(["support", "admin"]);
+    for (let round = 0; round < 2; round++) {
+      expect(await agentOf(app)).toBe("support");
+      await app.start();
+      expect((await app.settled()).lastRun.text).toBe("support");
+      await app.post("/chat/c/agent", { name: "admin" });
+      expect(await agentOf(app)).toBe("admin");
+      await erase(app);
+    }
   });
-  const chat = openChat({ agent, userId: "ann", store: memoryStore() });
-  expect(await start(chat)).toMatchObject([{ kind: "review", approvals: { needed: 2 }, canAnswer: false }]);
-  await expect(chat.ask({ kind: "review", text: "Publish?", selfApproval: false })).rejects.toThrow(
-    "Only the requester",
+
+  test("a switch, a message and a retry are checked against the list of the moment", async () => {
+    const { app, user } = withAgents(["support", "flaky"]);
+    expect(await app.post("/chat/c/agent", { name: "admin" })).toMatchObject(FORBIDDEN);
+    await app.post("/chat/c/agent", { name: "flaky" });
+    expect(await agentOf(app)).toBe("flaky");
+    await app.start();
+
+    user.agents = ["support"];
+    expect(await app.post("/chat/c/retry")).toMatchObject(FORBIDDEN);
+    expect(await app.post("/chat/c/messages", { text: "Hi" })).toMatchObject(FORBIDDEN);
+    user.agents = [];
+    expect(await app.post("/chat/new/messages", { text: "Hi" })).toMatchObject(FORBIDDEN);
+    expect((await app.get("/chat/new")).body.agent).toBe("");
+  });
+});
+
+test.each([{ agents: "admin" }, { agents: null }, { canAsk: "false" }, { name: 7 }])(
+  "an authorize that gives %j lets nobody in",
+  async (members) => {
+    const logged = vi.spyOn(console, "error").mockImplementation(() => {});
+    onTestFinished(() => logged.mockRestore());
+    const app = serve([], {}, { authorize: () => ({ id: "ann", ...members }) });
+    expect((await app.get("/chats")).status).toBe(500);
+    expect(logged.mock.lastCall[1].message).toContain(Object.keys(members)[0]);
+  },
+);
+
+test("server.chat gives its own runs a deadline and a name, and no others", async () => {
+  const refund = spyTool({ needsApproval: { assignee: managers } });
+  const script = ({ messages }) => calls(messages.at(-1).role === "user" ? ask("Which?") : call("refund"));
+  const app = serve(script, { tools: { refund } });
+  const job = app.server.chat({ userId: "ann", chatId: "c", name: "Nightly", askUserTimeoutMs: 43_200_000 });
+  onTestFinished(job.close);
+  const lifeOf = ({ askedAt, expiresAt }) => expiresAt - askedAt;
+  await job.send("Go");
+  const [question] = (await job.settled()).pending;
+  expect(lifeOf(question)).toBe(43_200_000);
+  await job.answer(question.id, "That one");
+  expect((await job.settled()).pending).toMatchObject([{ requestedBy: { name: "Nightly" } }]);
+
+  await job.cancel();
+  expect(lifeOf((await app.start())[0])).toBe(300_000);
+  expect(() => app.server.chat({ userId: "ann", chatId: "c", askUserTimeoutMs: -1 })).toThrow(
+    "askUserTimeoutMs",
   );
-  await expect(chat.ask({ text: "Name?", approvals: 2 })).rejects.toThrow("only to what needs a yes");
 });

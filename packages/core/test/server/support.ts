@@ -10,6 +10,20 @@ const authorize = (request) => {
   return id && { id, groups: id === "boss" ? ["managers"] : [], context: { secret: "s3cret" } };
 };
 
+/** Another `authorize`, with names and three managers. One of them, "bot", may open questions. */
+export function company(request) {
+  const id = request.headers.get("x-user");
+  const groups = ["mia", "max", "bot"].includes(id) ? ["managers"] : [];
+  return { id, name: id.toUpperCase(), groups, canAsk: id === "bot" };
+}
+
+/** Stops the date, and gives the way to move it on. Timers keep real time. */
+export function moveableClock() {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  return (ms) => void vi.setSystemTime(Date.now() + ms);
+}
+
 export function serve(steps, agentOptions = {}, options = {}) {
   const model = strictModel(steps);
   const store = options.store ?? memoryStore();
