@@ -8,6 +8,7 @@ import { liveRegion, useLiveRegion } from "../lib/announce";
 import { DraftScope } from "../lib/drafts";
 import { useBrowserLayoutEffect, useHydrated } from "../lib/hydrated";
 import { ChatPaused, useLabels, useRootProps } from "../lib/settings";
+import { isClosedByMessage } from "../lib/superseding";
 import { Button } from "./cards/controls";
 import { Dialog } from "./cards/Dialog";
 import type { QuestionProps, RenderQuestion } from "./cards/types";
@@ -20,6 +21,7 @@ export interface ModalProps extends HTMLAttributes<HTMLDivElement> {
     answer: QuestionProps["onAnswer"];
     decline: QuestionProps["onDecline"];
     extend?: QuestionProps["onExtend"];
+    withdraw?: QuestionProps["onWithdraw"];
     /** Lets a draft be sent as a message after its question has closed. */
     send?: QuestionProps["onSend"];
     /** Tells how a question closed elsewhere. */
@@ -79,7 +81,7 @@ const ScopedModal = forwardRef<HTMLElement, ModalProps>(function ScopedModal(
   }, [visible, shownId]);
 
   // A message would close whatever else waits, as if it answered that.
-  const mayBeSent = chat.agent !== "" && chat.pending.length === 0;
+  const mayBeSent = chat.agent !== "" && !chat.pending.some(isClosedByMessage);
 
   if (!visible) {
     return (
@@ -126,6 +128,7 @@ const ScopedModal = forwardRef<HTMLElement, ModalProps>(function ScopedModal(
           onAnswer={chat.answer}
           onDecline={chat.decline}
           onExtend={chat.extend}
+          onWithdraw={chat.withdraw}
           onSend={mayBeSent ? chat.send : undefined}
           renderQuestion={renderQuestion}
         />

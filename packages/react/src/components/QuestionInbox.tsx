@@ -6,6 +6,7 @@ import { inboxLabels } from "../labels/inbox";
 import { useLiveRegion } from "../lib/announce";
 import { groupQuestions } from "../lib/batches";
 import { DraftScope } from "../lib/drafts";
+import { InInbox } from "../lib/in-inbox";
 import { useLabels, useLocale, useRootProps, useSettings } from "../lib/settings";
 import { Button } from "./cards/controls";
 import type { RenderQuestion } from "./cards/types";
@@ -73,23 +74,27 @@ export const QuestionInbox = forwardRef<HTMLDivElement, QuestionInboxProps>(func
         <div data-askback="inbox-empty">{loading ? labels.loading : labels.emptyInbox}</div>
       )}
       <DraftScope>
-        {groups.map((questions) => {
-          const [first] = questions;
-          return (
-            <div key={first.id} data-askback="inbox-entry">
-              <div data-askback="hint">
-                {renderCaption ? renderCaption(entryOf.get(first) as InboxEntry) : time.format(first.askedAt)}
+        <InInbox.Provider value>
+          {groups.map((questions) => {
+            const [first] = questions;
+            return (
+              <div key={first.id} data-askback="inbox-entry">
+                <div data-askback="hint">
+                  {renderCaption
+                    ? renderCaption(entryOf.get(first) as InboxEntry)
+                    : time.format(first.askedAt)}
+                </div>
+                <QuestionGroup
+                  questions={questions}
+                  onAnswer={inbox.answer}
+                  onDecline={inbox.decline}
+                  onExtend={inbox.extend}
+                  renderQuestion={renderQuestion}
+                />
               </div>
-              <QuestionGroup
-                questions={questions}
-                onAnswer={inbox.answer}
-                onDecline={inbox.decline}
-                onExtend={inbox.extend}
-                renderQuestion={renderQuestion}
-              />
-            </div>
-          );
-        })}
+            );
+          })}
+        </InInbox.Provider>
       </DraftScope>
     </div>
   );

@@ -1,5 +1,5 @@
-// What most questions never need: forms, long or previewed choices, diffs and batches. They are one download,
-// since each further one splits the code that they share with the cards, and that makes the first load larger.
+// What most questions never need: forms, long or previewed choices, diffs, batches and other people. They are one
+// download, since each further one splits the code that they share with the cards, and makes the first load larger.
 export { formDraftOf, readFormAnswer } from "../lib/form-draft";
 export { BatchCard } from "./batch/BatchCard";
 export { readEdit } from "./cards/approval-edit";
@@ -8,3 +8,6 @@ export { DiffView } from "./cards/DiffView";
 export { FormControls } from "./cards/FormFields";
 export { FormRecord } from "./cards/FormRecord";
 export { RichChoices } from "./cards/RichChoices";
+export { decidersOf } from "./people/names";
+export { Requester } from "./people/Requester";
+export { Standing, StandingNews } from "./people/Standing";

@@ -13,6 +13,7 @@ export interface UseInboxOptions extends RemoteOptions {
 }
 
 export interface UseInboxResult extends InboxState, Pick<Chat, "answer" | "decline" | "extend"> {
+  /** What this user can still decide. One that they have approved, or that has moved on, is only in `entries`. */
   pending: Question[];
   /** Loads now. A failure goes to `error`. */
   refresh(): Promise<void>;
@@ -58,7 +59,10 @@ export function useInbox(options: UseInboxOptions): UseInboxResult {
   const { subscribe, getState, getInitialState } = inbox.store;
   const state = useSyncExternalStore(subscribe, getState, getInitialState);
   const pending = useMemo(
-    () => state.entries.map(({ question }) => question).filter(({ status }) => status === "pending"),
+    () =>
+      state.entries
+        .map(({ question }) => question)
+        .filter(({ status, canAnswer }) => status === "pending" && canAnswer !== false),
     [state.entries],
   );
   return useMemo(() => ({ ...state, ...inbox.verbs, pending }), [state, inbox, pending]);

@@ -50,12 +50,14 @@ export function useModalQueue({
 
   /** A held question as it is now. There is none if it is gone and has nothing to show for it. */
   function current(question: Question): Question | undefined {
-    const known = waiting.find(({ id }) => id === question.id) ?? closedAs(question);
+    const known = pending.find(({ id }) => id === question.id) ?? closedAs(question);
     if (known) return known;
-    const { submitting, sent } = progressOf(drafts, question.id);
+    const { submitting, sent, voted } = progressOf(drafts, question.id);
     if (submitting) return question;
     // Where the chat has items and this is not among them, it belongs to a chat that was shown before.
-    if (items || sent) return undefined;
+    if (items) return undefined;
+    // An inbox stops listing what its user has approved.
+    if (sent) return voted;
     return presumedClosed(question, question.expiresAt ? "timed_out" : "cancelled");
   }
 
@@ -63,6 +65,8 @@ export function useModalQueue({
   function keepsCard(question: Question): boolean {
     const progress = progressOf(drafts, question.id);
     if (waiting.includes(question) || progress.submitting) return true;
+    // A dialog that just closed would pass for "approved", though others have yet to say yes.
+    if (progress.voted && question.status === "pending") return true;
     return progress.sent !== "message" && !!(progress.late || unsentText(question, progress));
   }
 

@@ -20,7 +20,7 @@ interface Drafts {
 }
 
 export interface QuestionState<K extends QuestionKind = QuestionKind> {
-  /** The given question, or its closed form as soon as a reply tells of it. */
+  /** The given question, until a reply tells of a vote or a close that it lacks. */
   question: Question<K>;
   /** The answer so far. A form's numbers and dates may be text, as typed. */
   draft: Drafts[K];

@@ -34,6 +34,7 @@ export const cardLabels = {
   timedOut: "Timed out",
   superseded: "Replied in the chat instead",
   cancelled: "Cancelled",
+  withdrawn: "Withdrawn",
   /** Joins a word such as `answered` to what it is about. */
   withDetail: (lead: string, detail: string) => `${lead}: ${detail}`,
   /** Spoken when a question arrives. */

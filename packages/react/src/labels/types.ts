@@ -8,6 +8,7 @@ import type { FormLabels } from "./forms";
 import type { InboxLabels } from "./inbox";
 import type { ModalLabels } from "./modal";
 import type { PanelLabels } from "./panel";
+import type { PeopleLabels } from "./people";
 import type { ReviewLabels } from "./review";
 import type { UnknownKindLabels } from "./unknown-kind";
 
@@ -23,6 +24,7 @@ export type Labels = Partial<
     UnknownKindLabels &
     BatchLabels &
     ApprovalLabels &
+    PeopleLabels &
     ReviewLabels &
     ModalLabels &
     PanelLabels &

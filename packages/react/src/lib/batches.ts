@@ -1,4 +1,5 @@
 import type { Question, QuestionKind } from "askback";
+import { isSupersedable } from "#core/protocol/access";
 import type { RenderQuestion } from "./question-props";
 
 const SHARES_A_CARD: Record<QuestionKind, boolean> = {
@@ -20,6 +21,8 @@ export function canShareCard(question: Question, { batches = true, renderQuestio
   if (!batches || SHARES_A_CARD[question.kind] !== true || question.canAnswer === false) return false;
   // These need a look of their own, and must not pass with a list.
   if (question.kind === "approval" && (question.interrupted || question.tone === "danger")) return false;
+  // A list has no room to say that a yes is one of several, that the question moves on, or that the chat does.
+  if (!isSupersedable(question) || question.escalate) return false;
   return renderQuestion?.(question, { question }) === undefined;
 }
 

@@ -17,17 +17,25 @@ export interface CardContext extends QuestionCallbacks {
   onActivity(): void;
 }
 
+const voteCount = (question?: Question) => question?.approvals?.by.length ?? 0;
+
+/** A reply may tell of a close or a vote before the source of questions does. */
+function newestOf(given: Question, { closed, voted }: Progress): Question {
+  if (given.status !== "pending") return given;
+  return closed ?? (voted && voteCount(voted) > voteCount(given) ? voted : given);
+}
+
 export type CardState = ReturnType<typeof cardStateOf>;
 
 /** One question as a card sees it in this render, and what the card can do with it. */
 export function cardStateOf(given: Question, context: CardContext) {
-  const { drafts, labels, onAnswer, onDecline, onExtend, onSend, onMoveDraft } = context;
+  const { drafts, labels, onAnswer, onDecline, onExtend, onWithdraw, onSend, onMoveDraft } = context;
   const { id } = given;
   // Handlers read the store, not this render: two calls in one event must see each other.
   const latest = () => progressOf(drafts, id);
   const set = (change: Progress) => update(drafts, id, change);
   const progress = latest();
-  const question = (given.status === "pending" && progress.closed) || given;
+  const question = newestOf(given, progress);
   const mayAnswer = question.status === "pending" && question.canAnswer !== false;
   const unsent = unsentText(question, progress);
 
@@ -40,6 +48,8 @@ export function cardStateOf(given: Question, context: CardContext) {
     const result = reply as AnswerResult | undefined;
     const known = result?.question;
     if (known?.id === id && known.status !== "pending") set({ closed: known });
+    // Only the last yes carries feedback, so the words beside an earlier one stay unsent.
+    else if (decision && result?.ok && known?.approvals) set({ voted: known, leftOut: ["note"] });
     if (result?.ok !== false) return true;
     if (result.reason === "forbidden") fail(labels.forbidden);
     else if (result.reason === "invalid" && result.issues?.length) refuse(result.issues);
@@ -99,6 +109,8 @@ export function cardStateOf(given: Question, context: CardContext) {
     submitting: !!progress.submitting,
     canExtend: !!onExtend,
     canDecline: !!onDecline,
+    onDecline,
+    onWithdraw,
     latest,
     refuse,
     extend,
@@ -122,6 +134,10 @@ export function cardStateOf(given: Question, context: CardContext) {
       const value = feedback?.trim() || undefined;
       return decide({ status: "declined", value }, leftOut, () => onDecline?.(id, value));
     },
+
+    /** Withdraws the request, or rejects it after a yes. Neither needs the right to answer. */
+    takeBack: (call: (id: string) => unknown) =>
+      send({ unconfirmed: undefined }, async () => void accept(await call(id), { status: "declined" })),
 
     sendUnsent:
       onSend &&

@@ -47,6 +47,8 @@ export interface Progress extends Written {
   retry?: () => void;
   /** How a reply said that the question closed. The source of questions may not know yet. */
   closed?: Question;
+  /** The reply to this person's yes, where that left the question waiting for others. */
+  voted?: Question;
   /** The question had closed in another way before this person's decision reached it. */
   late?: boolean;
 }

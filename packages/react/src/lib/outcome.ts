@@ -35,8 +35,9 @@ export function outcomeOf(question: Question, labels: CardLabels): string {
     case "timed_out":
       return labels.timedOut;
     case "superseded":
+      return labels.superseded;
     case "cancelled":
-      return labels[question.status];
+      return question.withdrawn ? labels.withdrawn : labels.cancelled;
   }
 }
 

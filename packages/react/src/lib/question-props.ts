@@ -10,8 +10,13 @@ export interface QuestionCallbacks {
   /** Starts the deadline again: `chat.extend`. @default no "More time", and typing does not move the deadline */
   onExtend?: (id: string) => unknown;
   /**
-   * Sends text that was left when the question closed: `chat.send`. A message closes any question that
-   * waits, so pass it only while none does. @default the text is only shown
+   * Takes back an assigned or background question: `chat.withdraw`. Pass it only for the chat's owner, since
+   * the card then speaks to the person whose request it is. @default no Withdraw
+   */
+  onWithdraw?: (id: string) => unknown;
+  /**
+   * Sends text that was left when the question closed: `chat.send`. Pass it only while no question waits
+   * that a message would close. @default the text is only shown
    */
   onSend?: (text: string) => unknown;
   /** Takes such text into your composer. Its button replaces that of `onSend`. @default none */
@@ -28,7 +33,7 @@ export type RenderQuestion = (question: Question, props: QuestionProps) => React
 
 /** Takes a component's props apart: the callbacks, and all the others. */
 export function splitCallbacks<Props extends QuestionCallbacks>(props: Props) {
-  const { onAnswer, onDecline, onExtend, onSend, onMoveDraft, ...others } = props;
-  const callbacks: QuestionCallbacks = { onAnswer, onDecline, onExtend, onSend, onMoveDraft };
+  const { onAnswer, onDecline, onExtend, onWithdraw, onSend, onMoveDraft, ...others } = props;
+  const callbacks: QuestionCallbacks = { onAnswer, onDecline, onExtend, onWithdraw, onSend, onMoveDraft };
   return [callbacks, others] as const;
 }

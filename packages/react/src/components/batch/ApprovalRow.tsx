@@ -8,6 +8,7 @@ import { ApprovalCall, grantText, isEditing } from "../cards/ApprovalCall";
 import { ApprovalEditor } from "../cards/ApprovalEditor";
 import { Button, Field, useBusy } from "../cards/controls";
 import { DiffView } from "../cards/DiffView";
+import { Reason } from "../cards/gate-parts";
 import { Exact } from "../cards/JsonView";
 import { Gist } from "./Gist";
 import type { ApprovalState } from "./members";
@@ -38,6 +39,7 @@ export function ApprovalRow({ card, showsText }: { card: ApprovalState; showsTex
       <div data-askback="row-text" id={id}>
         {showsText && <Markdown text={wordingOf(question, card.labels)} />}
         <Gist question={question} />
+        {!isOpen && <Reason question={question} />}
         {card.draftText && (
           <span data-askback="badge" data-tone="warning">
             {labels.edited}

@@ -12,6 +12,7 @@ import { Button, reveal } from "../cards/controls";
 import { FormControls } from "../cards/FormFields";
 import { RichChoices } from "../cards/RichChoices";
 import { useRejectReason } from "../cards/use-reject-reason";
+import { Requester } from "../people/Requester";
 import { isApproval, isSeen, leftOutOf, useReader } from "./members";
 import { Overview } from "./Overview";
 import { Steps } from "./Steps";
@@ -168,6 +169,7 @@ function Step({ card, onDone }: { card: CardState; onDone: () => void }) {
   return (
     <>
       <Legend text={question.text} />
+      <Requester card={card} />
       {question.kind === "ask" && (
         <AskControls card={card} question={question} List={RichChoices} onChoose={choose} />
       )}

@@ -6,6 +6,7 @@ import { ApprovalRecord } from "../cards/ApprovalCall";
 import { DiffView } from "../cards/DiffView";
 import { FormRecord } from "../cards/FormRecord";
 import { Abridged, Folded, Leftovers, StatusIcon } from "../cards/Receipt";
+import { Requester } from "../people/Requester";
 import { sharedTextOf } from "./members";
 
 /** A receipt with more rows than this folds behind its summary. */
@@ -67,6 +68,7 @@ export function ClosedRow({ card, showsText }: { card: CardState; showsText: boo
             <Markdown text={wordingOf(question, labels)} />
           </div>
         )}
+        <Requester card={card} />
         <div data-askback="outcome">
           <Abridged text={detail ? labels.withDetail(outcome, detail) : outcome} />
           {question.assignee && question.closedBy && (

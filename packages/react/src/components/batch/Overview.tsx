@@ -8,6 +8,7 @@ import { Legend } from "../cards/Card";
 import { Button, Issues } from "../cards/controls";
 import { FormRecord } from "../cards/FormRecord";
 import { Abridged } from "../cards/Receipt";
+import { Requester } from "../people/Requester";
 import { ApprovalRow } from "./ApprovalRow";
 import { ClosedRow } from "./BatchReceipt";
 import { isApproval, sharedTextOf, useReader } from "./members";
@@ -27,6 +28,7 @@ export function Overview({ cards, onChange }: OverviewProps) {
   return (
     <>
       {sharedText ? <Legend text={sharedText} /> : <Legend title={title} />}
+      {open[0] && <Requester card={open[0]} />}
       <ul data-askback="rows">
         {cards.map((card) => {
           const key = card.question.id;

@@ -77,7 +77,7 @@ export function CardForm({ cards, badge, steps, describedBy, children, footer, o
         if (!guard.refuses(event)) onSubmit?.();
       }}
     >
-      <BusyContext.Provider value={mayAnswer && (guard.active || submitting)}>
+      <BusyContext.Provider value={guard.active || submitting}>
         <div data-askback="header">
           {badge}
           {question.agentPath.length > 0 && (

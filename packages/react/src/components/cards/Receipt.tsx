@@ -27,9 +27,20 @@ export interface ReceiptProps {
   detail?: string;
   /** What the receipt shows below its outcome. */
   record?: ReactNode;
+  /** Whose request it is. */
+  requester?: ReactNode;
+  /** Who closed it, in words. @default the question's `closedBy` */
+  deciders?: string;
 }
 
-export function Receipt({ card, title, detail = card.question.feedback, record }: ReceiptProps) {
+export function Receipt({
+  card,
+  title,
+  detail = card.question.feedback,
+  record,
+  requester,
+  deciders = card.question.closedBy,
+}: ReceiptProps) {
   const { question, labels } = card;
   const outcome = outcomeOf(question, labels);
   const asked = title || wordingOf(question, labels);
@@ -43,11 +54,10 @@ export function Receipt({ card, title, detail = card.question.feedback, record }
       ) : (
         <Markdown text={asked} />
       )}
+      {requester}
       <div data-askback="outcome">
         <Abridged text={detail ? labels.withDetail(outcome, detail) : outcome} />
-        {question.assignee && question.closedBy && (
-          <span data-askback="hint"> {labels.closedBy(question.closedBy)}</span>
-        )}
+        {question.assignee && deciders && <span data-askback="hint"> {labels.closedBy(deciders)}</span>}
       </div>
       {record}
       <Leftovers card={card} />

@@ -72,6 +72,7 @@ export const cards: CardLabels = {
   timedOut: "انتهت المهلة",
   superseded: "تم الرد في المحادثة",
   cancelled: "تم الإلغاء",
+  withdrawn: "تم سحب الطلب",
   withDetail: (lead, detail) => `${lead}: ${detail}`,
   newQuestion: (text) => `سؤال جديد: ${text}`,
   askedBy: (agentPath) => `يسأل ${agentPath.join(" › ")}`,

@@ -73,6 +73,7 @@ export const cards: CardLabels = {
   timedOut: "Abgelaufen",
   superseded: "Stattdessen im Chat geantwortet",
   cancelled: "Abgebrochen",
+  withdrawn: "Zurückgezogen",
   withDetail: (lead, detail) => `${lead}: ${detail}`,
   newQuestion: (text) => `Neue Frage: ${text}`,
   askedBy: (agentPath) => `${agentPath.join(" › ")} fragt`,

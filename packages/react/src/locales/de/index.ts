@@ -9,6 +9,7 @@ import { forms } from "./forms";
 import { inbox } from "./inbox";
 import { modal } from "./modal";
 import { panel } from "./panel";
+import { people } from "./people";
 import { review } from "./review";
 import { unknownKind } from "./unknown-kind";
 
@@ -21,6 +22,7 @@ export const de: Required<Labels> = {
   ...unknownKind,
   ...batch,
   ...approval,
+  ...people,
   ...review,
   ...modal,
   ...attention,
