@@ -10,6 +10,7 @@ const PATHS = {
   "runaway-import": "M13.5 8A5.5 5.5 0 1 1 12 4.2l1.5 1.3M13.5 2.5v3h-3",
   "sign-up": "M3 2h10v12H3ZM5.5 5.5h5M5.5 8h5M5.5 10.5h2.5",
   refund: "M5.5 3 2.5 6l3 3M2.5 6h7.5a3.5 3.5 0 0 1 0 7H7",
+  arrow: "M4 12 12 4M5.5 4H12v6.5",
   pencil: "m2.5 13.5.7-3.2 7.6-7.6 2.5 2.5-7.6 7.6ZM9.3 4.2l2.5 2.5",
   invoices: "M3 2h10v12l-2.5-1.5L8 14l-2.5-1.5L3 14ZM5.5 5.5h5M5.5 8.5h3",
   "delete-customer": "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9",
@@ -20,7 +21,7 @@ const PATHS = {
   "plan-review": "m2 4.5 1.5 1.5L6 3M2 11l1.5 1.5L6 9.5M8.5 4.5H14M8.5 11H14",
   "help-desk": "M8 14V9L3 3M8 9l5-6M3 6V3h3M10 3h3v3",
   slogan: "m8 2 1.8 3.9 4.2.5-3.1 2.9.8 4.2L8 11.4l-3.7 2.1.8-4.2L2 6.4l4.2-.5Z",
-} satisfies Record<ScenarioName | "plus" | "menu" | "cross" | "pencil", string>;
+} satisfies Record<ScenarioName | "plus" | "menu" | "cross" | "pencil" | "arrow", string>;
 
 export function Icon({ name }: { name: keyof typeof PATHS }) {
   return (

@@ -71,6 +71,14 @@ export function Sidebar({ list, onOpen, onStart, onSkip }: SidebarProps) {
                     </button>
                   </li>
                 ))}
+              {group === "agents" && (
+                <li>
+                  <a className="row" href="/use-chat">
+                    <Icon name="arrow" />
+                    {text.withUseChat}
+                  </a>
+                </li>
+              )}
             </ul>
           </section>
         ))}

@@ -13,6 +13,7 @@ export const arabic: Language = {
     assistant: "المساعد",
     agents: "الوكلاء",
     workflows: "مسارات العمل",
+    withUseChat: "مع useChat من AI SDK",
     earlierChats: "محادثات سابقة",
     noChats: "لا شيء بعد.",
     moreChats: "عرض المزيد",

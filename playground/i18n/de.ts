@@ -13,6 +13,7 @@ export const german: Language = {
     assistant: "Assistent",
     agents: "Agenten",
     workflows: "Abläufe",
+    withUseChat: "Mit useChat (AI SDK)",
     earlierChats: "Frühere Chats",
     noChats: "Noch keine.",
     moreChats: "Mehr anzeigen",

@@ -11,6 +11,7 @@ export const english: Language = {
     assistant: "Assistant",
     agents: "Agents",
     workflows: "Workflows",
+    withUseChat: "With the AI SDK's useChat",
     earlierChats: "Earlier chats",
     noChats: "None yet.",
     moreChats: "Show more",

@@ -11,6 +11,7 @@ export interface PageText {
   assistant: string;
   agents: string;
   workflows: string;
+  withUseChat: string;
   earlierChats: string;
   noChats: string;
   moreChats: string;
