@@ -4,7 +4,15 @@ import { useEffect, useInsertionEffect, useMemo } from "react";
 import { givenSource, remoteSource } from "./chat-source";
 import { useChatSource, type UseAgentResult } from "./use-chat-source";
 
-export type UseAgentOptions = (RemoteOptions & { chatId: string }) | { chat: Chat };
+export type UseAgentOptions =
+  | (RemoteOptions & {
+      /** The chat to follow on the server. A new id starts a new chat. */
+      chatId: string;
+    })
+  | {
+      /** In place of `api` and `chatId`: a chat from `createChat` or `connectChat`. Closing it is left to you. */
+      chat: Chat;
+    };
 
 /** Follows a chat on a server, or one that the app made, and renders again as it changes. */
 export function useAgent(options: UseAgentOptions): UseAgentResult {

@@ -24,6 +24,7 @@ type Verbs = Pick<Chat, (typeof VERBS)[number]>;
 export interface UseAgentResult extends ChatState, Verbs {
   /** The oldest pending question. */
   question: Question | undefined;
+  /** It is `closed` after a refusal such as 401. Any verb tries again. */
   connection: Connection["status"];
   /** Why the chat cannot be followed, or else why the last verb rejected. A failed run is in `lastRun`. */
   error: Error | undefined;
