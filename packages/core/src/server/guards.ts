@@ -1,7 +1,7 @@
 import { AskbackError } from "../errors";
 import { callOnce } from "../functions";
 import type { User } from "../protocol/types";
-import { isStringList } from "../question/values";
+import { isStringList, isText } from "../question/values";
 import type { ServerLimits, ServerOptions } from "./options";
 
 export async function identify(request: Request, { authorize }: ServerOptions): Promise<User> {
@@ -20,10 +20,8 @@ export async function identify(request: Request, { authorize }: ServerOptions): 
       "authorize must give agents as a list of their names, or leave them out to allow all.",
     );
   }
-  if (typeof (name ?? "") !== "string" || typeof (canAsk ?? false) !== "boolean") {
-    throw new TypeError("authorize must give a name that is a string, and a canAsk that is true or false.");
-  }
-  return { id, name: name || undefined, groups, agents, canAsk, context };
+  // This may be an auth library's own user, whose `name` can be anything.
+  return { id, name: isText(name) ? name : undefined, groups, agents, canAsk: canAsk === true, context };
 }
 
 /** A page elsewhere can make a browser send a write with its cookies; these headers it cannot set. */

@@ -1,6 +1,6 @@
 export { toNodeListener } from "./node";
 export { createAgentServer } from "./server";
 
-export type { Channel, ChannelContext, ChannelEvent } from "../channels/types";
+export type { Channel, ChannelContext, ChannelEvent, ChannelUpdate } from "../channels/types";
 export type { ServerLimits, ServerOptions } from "./options";
 export type { AgentServer } from "./server";

@@ -160,7 +160,7 @@ describe("authorize's agents", () => {
   });
 });
 
-test.each([{ agents: "admin" }, { agents: null }, { canAsk: "false" }, { name: 7 }])(
+test.each([{ agents: "admin" }, { agents: null }])(
   "an authorize that gives %j lets nobody in",
   async (members) => {
     const logged = vi.spyOn(console, "error").mockImplementation(() => {});
@@ -170,6 +170,15 @@ test.each([{ agents: "admin" }, { agents: null }, { canAsk: "false" }, { name: 7
     expect(logged.mock.lastCall[1].message).toContain(Object.keys(members)[0]);
   },
 );
+
+test("a name that is no text is left out, and only true is a canAsk", async () => {
+  const user = { id: "ann", name: { first: "Ann" }, canAsk: "false" };
+  const app = serve([], {}, { authorize: () => user });
+  const body = { key: "k", question: { text: "Size?", assignee: managers } };
+  expect((await app.post("/questions", body)).status).toBe(403);
+  user.canAsk = true;
+  expect((await app.post("/questions", body)).body.question.requestedBy).toEqual({ id: "ann" });
+});
 
 test("server.chat gives its own runs a deadline and a name, and no others", async () => {
   const refund = spyTool({ needsApproval: { assignee: managers } });

@@ -1,0 +1,130 @@
+import { toNodeListener } from "askback/server";
+import { execFile, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { auditTrail } from "../../../../docs/examples/audit-trail";
+import { refundTool, toUser } from "../../../../docs/examples/tenants";
+import { call, calls, say, spyTool } from "../support/chats";
+import { company, listen, moveableClock, serve } from "./support";
+
+const docs = join(import.meta.dirname, "../../../../docs");
+const script = ({ messages }) =>
+  messages.length === 1 ? calls(call("refund", { amount: 40 })) : say("Done");
+
+test.each(["audit-trail.ts", "tenants.ts", "ask.sh"])("the page shows %s as it is", (name) => {
+  const example = readFileSync(join(docs, "examples", name), "utf8");
+  expect(readFileSync(join(docs, "recipes.md"), "utf8")).toContain(example);
+});
+
+test("the audit trail has each step of an approval, although its database was down throughout", async () => {
+  const pass = moveableClock();
+  const start = Date.now();
+  const entries = [];
+  const append = vi.fn().mockRejectedValue(new Error("Down"));
+  const escalate = { afterMs: 20, to: { user: "ceo" } };
+  const needsApproval = { assignee: { group: "managers" }, approvals: 2, remindAfterMs: 10, escalate };
+  const options = { authorize: company, channels: [auditTrail(append)], onError() {} };
+  const app = serve(script, { tools: { refund: spyTool({ needsApproval }) } }, options);
+
+  const [{ id }] = await app.start();
+  await app.post(`/questions/${id}/answer`, {}, "mia");
+  for (const ms of [10, 10]) {
+    pass(ms);
+    await app.server.tick();
+  }
+  await app.post(`/questions/${id}/answer`, {}, "ceo");
+  await app.settled();
+  expect(append).toHaveBeenCalled();
+
+  append.mockImplementation(async (entry) => void entries.push(entry));
+  pass(60_000);
+  await app.server.tick();
+  expect(entries).toMatchObject([
+    {
+      what: "opened",
+      at: start,
+      by: "ann",
+      questionId: id,
+      detail: { tool: "refund", input: { amount: 40 } },
+    },
+    { what: "vote", at: start, by: "mia" },
+    { what: "reminder", at: start + 10 },
+    { what: "escalation", at: start + 20, detail: { to: { user: "ceo" } } },
+    { what: "answered", at: start + 20, by: "ceo" },
+  ]);
+  expect(new Set(entries.map((entry) => entry.id)).size).toBe(5);
+});
+
+test("a tenant's refund is for its own managers alone", async () => {
+  function authorize(request) {
+    const [userId, tenantId] = request.headers.get("x-user").split("@");
+    return toUser({ tenantId, userId, name: userId, roles: ["managers"] });
+  }
+  const pay = vi.fn(() => "Paid");
+  const app = serve(script, { tools: { refund: refundTool(pay) } }, { authorize });
+  await app.post("/chat/c/messages", { text: "Refund me" }, "ann@acme");
+  const [{ id }] = (await app.settled("c", "acme/ann")).pending;
+
+  expect((await app.get("/chats", "ann@globex")).body.chats).toEqual([]);
+  expect((await app.get("/inbox", "mia@globex")).body.questions).toEqual([]);
+  expect((await app.post(`/questions/${id}/answer`, {}, "mia@globex")).status).toBe(404);
+  expect((await app.post(`/questions/${id}/answer`, {}, "ann@acme")).status).toBe(403);
+  expect((await app.post(`/questions/${id}/answer`, {}, "mia@acme")).status).toBe(200);
+  await app.settled("c", "acme/ann");
+  expect(pay).toHaveBeenCalledExactlyOnceWith("acme", 40);
+});
+
+const hasPrograms = ["curl", "jq"].every((name) => spawnSync(name, ["--version"]).status === 0);
+
+describe.skipIf(!hasPrograms && !process.env.CI)("the curl script", () => {
+  async function setUp() {
+    function authorize(request) {
+      const header = request.headers.get("authorization");
+      if (header === null) return company(request);
+      return header === "Bearer good" ? { id: "ci", canAsk: true } : null;
+    }
+    const app = serve([], {}, { authorize });
+    const { origin } = await listen(toNodeListener(app.server));
+    const run = (version, token = "good") =>
+      new Promise((resolve) => {
+        const env = {
+          PATH: process.env.PATH,
+          ASKBACK_URL: `${origin}/api`,
+          ASKBACK_TOKEN: token,
+          POLL_SECONDS: "0.05",
+        };
+        const child = execFile(
+          "sh",
+          [join(docs, "examples/ask.sh"), version],
+          { env },
+          (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
+        );
+        onTestFinished(() => void child.kill());
+      });
+    return { app, run };
+  }
+
+  test.each([
+    ["answer", { code: 0, stdout: "answered\n" }],
+    ["decline", { code: 1, stdout: "declined\n" }],
+  ])("waits for a manager to %s, and asks nothing when it is run again", async (verb, ending) => {
+    const { app, run } = await setUp();
+    const version = 'v1 "rc" \\ é';
+    const running = run(version);
+    const inbox = async () => (await app.get("/inbox", "mia")).body.questions;
+    await expect.poll(inbox).toMatchObject([{ question: { input: { version } } }]);
+    const [{ question }] = await inbox();
+    await app.post(`/questions/${question.id}/${verb}`, {}, "mia");
+    expect(await running).toMatchObject(ending);
+    expect(await run(version)).toMatchObject(ending);
+  });
+
+  test("fails with the server's words when it is refused", async () => {
+    const { run } = await setUp();
+    expect(await run("v1", "wrong")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("unauthorized"),
+    });
+  });
+});
