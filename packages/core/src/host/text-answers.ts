@@ -27,9 +27,11 @@ export function createTextAnswers(chat: () => LocalChat) {
   return {
     /** Call whenever the pending questions or the handler may have changed. */
     update(pending: Question[]) {
-      if (pending.some(({ id }) => id === current?.id)) return;
+      // A vote or an escalation can leave a question pending, yet no longer this user's.
+      const own = pending.filter(({ canAnswer }) => canAnswer !== false);
+      if (own.some(({ id }) => id === current?.id)) return;
       this.stop();
-      const question = pending.find((question) => question.canAnswer !== false && canAskAsText(question));
+      const question = own.find(canAskAsText);
       const handler = chat().onAskUser;
       if (!question || !handler) return;
       const controller = new AbortController();

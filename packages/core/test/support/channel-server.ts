@@ -6,7 +6,7 @@ import { createAgentServer } from "askback/server";
 import { scriptedModel } from "askback/testing";
 
 /** A server with one channel, and a chat of the user "owner" whose scripted agent makes one call. */
-export async function askThrough(channel, call, needsApproval: object | boolean = true) {
+export async function askThrough(channel, call, needsApproval: object | boolean = true, options = {}) {
   const paid = [];
   const background = [];
   function track(work) {
@@ -25,9 +25,16 @@ export async function askThrough(channel, call, needsApproval: object | boolean 
     agents: [defineAgent({ name: "clerk", instructions: "", model, tools: { pay }, humanInput: true })],
     store: memoryStore(),
     authorize: () => null,
-    channels: [{ ...channel, deliver: (...given) => track(channel.deliver(...given)) }],
+    channels: [
+      {
+        ...channel,
+        deliver: (...given) => track(channel.deliver(...given)),
+        update: channel.update && ((...given) => track(channel.update(...given))),
+      },
+    ],
     limits: { tickMs: null },
     waitUntil: track,
+    ...options,
   });
   onTestFinished(() => server.close());
   const chat = server.chat({ userId: "owner", chatId: "c" });

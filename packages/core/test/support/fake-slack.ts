@@ -50,7 +50,16 @@ function fitsBlockKit(blocks, most) {
 
 /** Slack's Web API on loopback, as far as the channel uses it, written from Slack's documentation. */
 export async function fakeSlack() {
-  const slack = { messages: [], views: [], ephemerals: [], refused: [], rateLimited: 0, triggers: new Set() };
+  const slack = {
+    messages: [],
+    replies: [],
+    archived: new Set(),
+    views: [],
+    ephemerals: [],
+    refused: [],
+    rateLimited: 0,
+    triggers: new Set(),
+  };
 
   function messageError({ text, blocks }) {
     if (!fitsBlockKit(blocks, 50)) return "invalid_blocks";
@@ -69,6 +78,8 @@ export async function fakeSlack() {
         fitsBlockKit(view.blocks, 100) && within(view.title.text, 24) && within(view.submit.text, 24);
       return fits ? void slack.views.push(view) : { error: "invalid_arguments" };
     }
+    if (slack.archived.has(body.channel)) return { error: "is_archived" };
+    if (body.thread_ts) return void slack.replies.push(body);
     const error = messageError(body);
     if (error) return { error };
     if (method === "chat.postMessage") {

@@ -1,11 +1,11 @@
 import type { User } from "../../protocol/types";
-import { isRecord, parseJson } from "../../json";
+import { parseJson } from "../../json";
 import { errorResponse } from "../http";
 import type { Channel, ChannelEvent } from "../types";
 import { isFromSlack, slackApi } from "./api";
 import { keepDialogOpen, onClick, onSubmit, type Handling } from "./interactions";
-import { messageFor } from "./message";
 import { Interaction, type Submission } from "./payload";
+import { createPosts } from "./posts";
 
 type Maybe<T> = T | null | undefined | Promise<T | null | undefined>;
 
@@ -13,7 +13,7 @@ export interface SlackOptions {
   /** A bot token with the `chat:write` scope. */
   token: string;
   signingSecret: string;
-  /** The id of a channel, or of a Slack user for a direct message. A function may give nothing, to post nothing. */
+  /** The id of a channel, or of a Slack user for a direct message. A function may give nothing, to post nothing. It is asked again when a question escalates. */
   channel: string | ((event: ChannelEvent) => Maybe<string>);
   /** Who a Slack user is in your app, as `authorize` would say. With nothing, they cannot answer. */
   user: (slackUser: { id: string; teamId: string | undefined }) => Maybe<string | User>;
@@ -46,33 +46,11 @@ export function slackChannel(options: SlackOptions): Channel {
     }
   }
   const api = slackApi(token, apiUrl, options.fetch);
+  const channelFor = async (event: ChannelEvent) => (typeof channel === "string" ? channel : channel(event));
 
   return {
     name,
-
-    async deliver(event, { signal }) {
-      if (event.type === "opened") {
-        const to = typeof channel === "string" ? channel : await channel(event);
-        if (!to) return;
-        // An unfurled link would have Slack fetch an address that a model chose.
-        const inert = { parse: "none", mrkdwn: false, unfurl_links: false, unfurl_media: false };
-        const message = await messageFor(event.question, link?.(event));
-        const posted = await api("chat.postMessage", { channel: to, ...inert, ...message }, signal);
-        // A direct message is updated by the id of its conversation, not of its user.
-        return { channel: String(posted.channel), ts: String(posted.ts) };
-      }
-      if (!isRecord(event.ref)) return;
-      try {
-        await api(
-          "chat.update",
-          { ...event.ref, parse: "none", ...(await messageFor(event.question)) },
-          signal,
-        );
-      } catch (error) {
-        // Someone deleted the message, and no retry will bring it back.
-        if ((error as { code?: unknown }).code !== "message_not_found") throw error;
-      }
-    },
+    ...createPosts(api, { channelFor, link }),
 
     async receive(request, context) {
       const body = new Uint8Array(await request.arrayBuffer());

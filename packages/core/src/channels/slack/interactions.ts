@@ -1,9 +1,10 @@
 import type { ModalView } from "@slack/types";
 import type { User } from "../../protocol/types";
 import { isGate } from "../../question/kinds";
-import { appOnlyNote, questionText, receiptText } from "../../question/text/prompt";
+import { appOnlyNote, askedText } from "../../question/text/prompt";
 import type { AnswerResult, Question } from "../../question/types";
 import { findAnswerable, refuseAnswer, type Refusal } from "../answerable";
+import { explain } from "../explain";
 import type { ChannelContext } from "../types";
 import type { SlackApi } from "./api";
 import { answerDialog, feedbackDialog, noticeDialog } from "./dialog";
@@ -24,16 +25,9 @@ const NOT_HERE: Refusal = { ok: false, reason: "invalid" };
 /** The actions of our buttons, but for the link, which needs no handling. */
 const OUR_ACTIONS = /^(yes|always|no|dialog|feedback|choice:\d+)$/;
 
-function explain({ reason, question, issues }: Refusal): string {
-  if (reason === "closed" && question) return `This question is already closed. ${receiptText(question)}`;
-  if (reason === "invalid") return issues?.[0]?.message ?? "That cannot be answered here. Use the app.";
-  return "This question is not yours to answer, or no longer exists.";
-}
-
-async function findQuestion(id: string, { context, identify }: Handling) {
-  const user = await identify();
+async function findQuestion(context: ChannelContext, id: string, user: User | undefined, toDecline: boolean) {
   if (!user) return { ok: false, reason: "unknown" } as const;
-  const found = await findAnswerable(context, id, user);
+  const found = await findAnswerable(context, id, user, { toDecline });
   if (!found.ok) return found;
   const note = appOnlyNote(found.question);
   return note ? refuseAnswer(found.question, note) : { ...found, user };
@@ -53,29 +47,35 @@ export async function onClick(click: Click, handling: Handling): Promise<void> {
       text: clip(text, 1000),
       parse: "none",
     });
+  if (!OUR_ACTIONS.test(click.actions[0].action_id)) return;
+  let user: User | undefined;
   let result: AnswerResult | undefined;
   try {
-    result = await actOnClick(click, handling);
+    user = await handling.identify();
+    result = await actOnClick(click, user, handling);
   } catch (error) {
     await tell(FAILED);
     throw error;
   }
-  if (!result || result.ok) return;
-  await tell(explain(result));
+  // An answer that closes the question shows in its receipt.
+  if (!result || (result.ok && result.question.status !== "pending")) return;
+  await tell(explain(result, user));
   // Delivery is at least once, so this may be a second copy of the message, which no receipt would reach.
-  if (result.reason === "closed" && result.question) {
+  if (!result.ok && result.reason === "closed" && result.question) {
     await handling.api("chat.update", { channel, ts, parse: "none", ...(await messageFor(result.question)) });
   }
 }
 
 /** `undefined` when the click decided nothing, as when it opened a dialog. */
-async function actOnClick(click: Click, handling: Handling): Promise<AnswerResult | undefined> {
+async function actOnClick(
+  click: Click,
+  clicker: User | undefined,
+  { api, context }: Handling,
+): Promise<AnswerResult | undefined> {
   const [{ action_id: action, value: id }] = click.actions;
-  if (!OUR_ACTIONS.test(action)) return undefined;
-  const found = await findQuestion(id, handling);
+  const found = await findQuestion(context, id, clicker, action === "no" || action === "feedback");
   if (!found.ok) return found;
   const { question, user } = found;
-  const { api, context } = handling;
 
   async function open(view: ModalView | undefined) {
     if (!view) return NOT_HERE;
@@ -87,7 +87,7 @@ async function actOnClick(click: Click, handling: Handling): Promise<AnswerResul
       return context.decline(id, undefined, user);
     case "yes":
     case "always":
-      if (!isGate(question) || !fitsInMessage(await questionText(question))) return NOT_HERE;
+      if (!isGate(question) || !fitsInMessage(await askedText(question))) return NOT_HERE;
       return context.answer(id, action === "always" ? { remember: true } : undefined, user);
     case "feedback":
       return open(feedbackDialog(question));
@@ -106,17 +106,23 @@ export function keepDialogOpen({ view }: Submission, message = FAILED): object {
   return { response_action: "errors", errors: { [lastBlock(view.state.values)]: message } };
 }
 
-function replaceDialog(refusal: Refusal): object {
-  return { response_action: "update", view: noticeDialog(explain(refusal)) };
+function replaceDialog(refusal: Refusal, user: User | undefined): object {
+  return { response_action: "update", view: noticeDialog(explain(refusal, user)) };
 }
 
 /** The body of the acknowledgement. With none, Slack closes the dialog. */
 export async function onSubmit({ view }: Submission, handling: Handling): Promise<object | undefined> {
-  const found = await findQuestion(view.private_metadata, handling);
-  if (!found.ok) return replaceDialog(found);
+  const user = await handling.identify();
+  const found = await findQuestion(
+    handling.context,
+    view.private_metadata,
+    user,
+    view.callback_id === "feedback",
+  );
+  if (!found.ok) return replaceDialog(found, user);
   const result = await actOnDialog(view, found.question, found.user, handling.context);
   if (result.ok) return undefined;
-  if (!result.issues?.length) return replaceDialog(result);
+  if (!result.issues?.length) return replaceDialog(result, user);
   return {
     response_action: "errors",
     errors: errorsByBlock(found.question, result.issues, view.state.values),

@@ -1,5 +1,6 @@
 import type { Button, KnownBlock } from "@slack/types";
-import { appOnlyNote, labelsOf, questionText, receiptText } from "../../question/text/prompt";
+import { assigneeText, awaitedText, nameOf, requesterText, votesText } from "../../question/text/people";
+import { appOnlyNote, askedText, labelsOf, receiptText } from "../../question/text/prompt";
 import type { Question } from "../../question/types";
 import { answerDialog, choiceList, FEEDBACK_WORDS } from "./dialog";
 import { clip, plain, sections, sizeOf } from "./text";
@@ -24,29 +25,53 @@ export function fitsInMessage(text: string): boolean {
 
 /** The message for a question as it stands: buttons while it is pending, a receipt afterwards. */
 export async function messageFor(question: Question, link?: string) {
-  const text = await questionText(question);
-  const blocks: KnownBlock[] = [];
+  const text = await askedText(question);
+  const ending =
+    question.status === "pending" ? pendingBlocks(question, text, link) : receiptBlocks(question);
+  return message(question, text, ending);
+}
+
+/** What the first message becomes when its question has gone to someone else. */
+export async function retiredMessageFor(question: Question) {
+  const to = question.assignee ? ` to ${assigneeText(question.assignee)}` : "";
+  return message(question, await askedText(question), [
+    { type: "section", text: plain(`Escalated${to}`, 300) },
+  ]);
+}
+
+function message(question: Question, text: string, ending: KnownBlock[]) {
   const askers = question.agentTitles ?? question.agentPath;
   const byline = [question.header, askers.length > 0 && `Asked by ${askers.join(" › ")}`].filter(Boolean);
-  if (byline.length > 0) blocks.push(note(byline.join(" · "), 100));
-
-  if (fitsInMessage(text)) blocks.push(...sections(text));
-  else
-    blocks.push({ type: "section", text: plain(text, 1000) }, note("This is too long to show whole here."));
-
-  if (question.status === "pending") {
-    const controls = controlsFor(question, text);
-    const buttons = link
-      ? [...controls.buttons, { ...button(question, "link", "Open in the app"), url: link }]
-      : controls.buttons;
-    blocks.push(...controls.blocks);
-    if (buttons.length > 0) blocks.push({ type: "actions", elements: buttons });
-  } else {
-    blocks.push({ type: "section", text: plain(receiptText(question), 500) });
-    if (question.closedBy) blocks.push(note(`By ${question.closedBy}`, 100));
-  }
+  const heading = [byline.join(" · "), requesterText(question)]
+    .filter(Boolean)
+    .map((line) => note(line, 100));
+  const body: KnownBlock[] = fitsInMessage(text)
+    ? sections(text)
+    : [{ type: "section", text: plain(text, 1000) }, note("This is too long to show whole here.")];
   // `text` is what a notification shows.
-  return { text: clip(question.text, 200), blocks };
+  return { text: clip(question.text, 200), blocks: [...heading, ...body, ...ending] };
+}
+
+function pendingBlocks(question: Question, text: string, link?: string): KnownBlock[] {
+  const controls = controlsFor(question, text);
+  const buttons = [...controls.buttons];
+  if (link) buttons.push({ ...button(question, "link", "Open in the app"), url: link });
+  const progress = [votesText(question), awaitedText(question)]
+    .filter(Boolean)
+    .map((line) => note(line, 150));
+  const blocks = [...progress, ...controls.blocks];
+  if (buttons.length > 0) blocks.push({ type: "actions", elements: buttons });
+  return blocks;
+}
+
+function receiptBlocks(question: Question): KnownBlock[] {
+  const { closedBy, requestedBy, approvals, status } = question;
+  const receipt: KnownBlock = { type: "section", text: plain(receiptText(question), 500) };
+  const namesItsApprovers = approvals && status === "answered";
+  if (!closedBy || namesItsApprovers) return [receipt];
+  // A question records only the id of whoever closed it, but may have their name from before.
+  const known = [requestedBy, ...(approvals?.by ?? [])].find((person) => person?.id === closedBy);
+  return [receipt, note(`By ${nameOf(known ?? { id: closedBy })}`, 100)];
 }
 
 function note(text: string, length = 300): KnownBlock {

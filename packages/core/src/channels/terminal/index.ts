@@ -23,7 +23,10 @@ export function terminalAsk(options: TerminalOptions = {}): OnAskUser {
     const reply = previousPrompt.then(async () => {
       if (context.signal.aborted) return null;
       const line = await ask(text, context);
-      if (context.signal.aborted) print(terminal, "[This question is closed.]\n");
+      // A handler is not told why it was stopped.
+      const { escalate, approvals } = context.question;
+      const ending = escalate || approvals ? "no longer waits for you" : "is closed";
+      if (context.signal.aborted) print(terminal, `[This question ${ending}.]\n`);
       return line;
     });
     previousPrompt = reply.catch(() => {});

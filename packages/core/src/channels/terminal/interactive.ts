@@ -8,9 +8,11 @@ import { terminalHandler } from "./ask";
 import { openTerminal, print, readLine, takeKeys, type TerminalOptions } from "./line";
 import { transcript } from "./transcript";
 
+const ownQuestions = ({ pending }: ChatState) => pending.filter(({ canAnswer }) => canAnswer !== false);
+
 /** The next question for this user: one that the terminal can ask, or else one that needs the app. */
-function nextQuestion({ pending }: ChatState): Question | undefined {
-  const own = pending.filter(({ canAnswer }) => canAnswer !== false);
+function nextQuestion(state: ChatState): Question | undefined {
+  const own = ownQuestions(state);
   return own.find(canAskAsText) ?? own[0];
 }
 
@@ -59,7 +61,7 @@ export async function interactive(chat: Chat, options: TerminalOptions = {}): Pr
 
   async function answer(question: Question) {
     const { id } = question;
-    const { signal, stop } = abortWhen(({ pending }) => !pending.some((open) => open.id === id));
+    const { signal, stop } = abortWhen((state) => !ownQuestions(state).some((open) => open.id === id));
     // Only without a TTY does a question that needs the app come here, and then every question is declined.
     const asking = canAskAsText(question) ? askAsText(question, ask, { signal }) : Promise.resolve(DECLINE);
     const decision = await asking.finally(stop);
@@ -68,6 +70,8 @@ export async function interactive(chat: Chat, options: TerminalOptions = {}): Pr
       ? chat.answer(id, decision.answer)
       : chat.decline(id, decision.decline));
     if (result.ok || result.reason === "closed") return;
+    // It was escalated, or they approved it elsewhere, as they answered. The transcript will say so.
+    if (result.reason === "forbidden" && result.question?.canAnswer === false) return;
     const fault = result.issues?.[0]?.message ?? result.reason;
     // Asking again would get the same refusal for ever.
     if (result.reason !== "invalid")
@@ -82,13 +86,18 @@ export async function interactive(chat: Chat, options: TerminalOptions = {}): Pr
       piped ??= createInterface({ input, terminal: false })[Symbol.asyncIterator]();
       return (await piped.next()).value as string | undefined;
     }
-    const { signal, stop } = abortWhen(nextQuestion);
+    // A background approval can get a vote, or close and start a run, while the person types.
+    const { pending } = chat.getState();
+    const { signal, stop } = abortWhen((state) => nextQuestion(state) || state.pending !== pending);
     print(terminal, "\n");
     const draft = stripVTControlCharacters(typedAhead).replace(/[\r\n]+/g, " ");
     typedAhead = "";
     const line = await readLine(terminal, "> ", signal, draft).finally(stop);
     if ("text" in line) return line.text;
-    return line.ended === "abort" ? "" : undefined;
+    if (line.ended !== "abort") return undefined;
+    // What is typed as a question appears may be meant for it.
+    if (!nextQuestion(chat.getState())) typedAhead = line.draft ?? draft;
+    return "";
   }
 
   if (local) local.onAskUser = leaveOpen;

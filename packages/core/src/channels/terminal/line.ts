@@ -8,7 +8,8 @@ export interface TerminalOptions {
 }
 
 export type Terminal = Required<TerminalOptions>;
-export type Line = { text: string } | { ended: "interrupt" | "eof" | "abort" };
+/** `draft` is what had been typed by then. */
+export type Line = { text: string } | { ended: "interrupt" | "eof" | "abort"; draft?: string };
 
 const CTRL_C = "\u0003";
 const DRAIN_MS = 30;
@@ -80,7 +81,9 @@ export function readLine(
       signal.removeEventListener("abort", abort);
       if (!lines.length || reader.line) output.write("\n");
       resolve(
-        lines.length && ended === "eof" ? { text: [...lines, reader.line].join("\n").trim() } : { ended },
+        lines.length && ended === "eof"
+          ? { text: [...lines, reader.line].join("\n").trim() }
+          : { ended, draft: [...lines, reader.line].join("\n") },
       );
     });
     reader.prompt();

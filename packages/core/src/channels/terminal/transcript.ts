@@ -1,4 +1,6 @@
 import type { ChatState, Item } from "../../protocol/types";
+import { awaitedText, votesText } from "../../question/text/people";
+import type { Question } from "../../question/types";
 import { appOnlyNote, receiptText } from "../../question/text/prompt";
 import { print, type Terminal } from "./line";
 
@@ -39,6 +41,19 @@ export function transcript(terminal: Terminal, start: ChatState): (state: ChatSt
   };
 }
 
+/** It reads differently after each vote and an escalation, and so is printed again. */
+function waitingText(question: Question): string {
+  const lines = [
+    `Waiting for someone else to answer: ${question.text}`,
+    votesText(question),
+    awaitedText(question),
+  ];
+  return lines
+    .filter(Boolean)
+    .map((line) => `[${line}]`)
+    .join("\n");
+}
+
 function textOf(item: Item): string {
   switch (item.type) {
     case "message":
@@ -50,7 +65,7 @@ function textOf(item: Item): string {
     case "question": {
       const { question } = item;
       if (question.status !== "pending") return `[${receiptText(question)}]`;
-      if (question.canAnswer === false) return `[Waiting for someone else to answer: ${question.text}]`;
+      if (question.canAnswer === false) return waitingText(question);
       const note = appOnlyNote(question);
       return note ? `${question.text}\n[${note}]` : "";
     }

@@ -6,6 +6,7 @@ import { askAsText } from "../../question/text/ask";
 import { appOnlyNote } from "../../question/text/prompt";
 import type { AnswerResult, Question } from "../../question/types";
 import { findAnswerable, refuseAnswer } from "../answerable";
+import { explain } from "../explain";
 import { errorResponse } from "../http";
 import type { ChannelContext } from "../types";
 
@@ -14,7 +15,7 @@ const target = {
   questionId: name,
   user: z.union([
     name.transform((id): User => ({ id })),
-    z.strictObject({ id: name, groups: z.array(name).optional() }),
+    z.strictObject({ id: name, name: z.string().optional(), groups: z.array(name).optional() }),
   ]),
 };
 
@@ -39,7 +40,10 @@ export async function receiveDecision(body: string, context: ChannelContext): Pr
     return errorResponse(400, "bad_request", `Nothing was answered. ${faults.join("; ")}`);
   }
   const result = await decide(parsed.data, context);
-  return Response.json(result, { status: statusOf(result) });
+  return Response.json(
+    { ...result, text: explain(result, parsed.data.data.user) },
+    { status: statusOf(result) },
+  );
 }
 
 async function decide(
@@ -47,7 +51,8 @@ async function decide(
   context: ChannelContext,
 ): Promise<AnswerResult> {
   const { questionId, user } = data;
-  const found = await findAnswerable(context, questionId, user);
+  // Not for a reply: "Thanks" from someone who has approved would be read as a rejection.
+  const found = await findAnswerable(context, questionId, user, { toDecline: type === "question.decline" });
   if (!found.ok) return found;
   const appOnly = appOnlyNote(found.question);
   if (type === "question.decline") {

@@ -2,6 +2,7 @@ import { isKnownKind } from "../kinds";
 import type { Question, QuestionKind } from "../types";
 import { valueText } from "./field-text";
 import { ALWAYS_ALLOW, approvalParagraphs, approveLabelOf, reviewParagraphs } from "./gates";
+import { approverNames } from "./people";
 import { showJson } from "./visible";
 
 interface KindText<Q> {
@@ -14,6 +15,9 @@ interface KindText<Q> {
   /** The receipt of a refusal. */
   declined: string;
 }
+
+const approvedText = (question: Question) =>
+  question.approvals ? `Approved by ${approverNames(question)}` : "Approved";
 
 /** How each kind reads where there is no card. */
 const KIND_TEXTS: { [K in QuestionKind]: KindText<Question<K>> } = {
@@ -46,16 +50,17 @@ const KIND_TEXTS: { [K in QuestionKind]: KindText<Question<K>> } = {
   approval: {
     paragraphs: approvalParagraphs,
     labels: (question) => [approveLabelOf(question), "Reject", ...(question.remember ? [ALWAYS_ALLOW] : [])],
-    answered({ answer, remembered }) {
+    answered(question) {
+      const { answer, remembered } = question;
       if (answer) return `Approved with changes: ${showJson(answer.input)}`;
-      return remembered ? "Approved, and always allowed" : "Approved";
+      return remembered ? "Approved, and always allowed" : approvedText(question);
     },
     declined: "Rejected",
   },
   review: {
     paragraphs: reviewParagraphs,
     labels: (question) => [approveLabelOf(question), "Reject"],
-    answered: ({ answer }) => (answer ? `Approved: ${answer.feedback}` : "Approved"),
+    answered: (question) => approvedText(question) + (question.answer ? `: ${question.answer.feedback}` : ""),
     declined: "Rejected",
   },
 };

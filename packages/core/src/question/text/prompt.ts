@@ -2,6 +2,7 @@ import { isKnownKind } from "../kinds";
 import { secretFieldsOf } from "../secrets";
 import type { Question } from "../types";
 import { kindTextOf } from "./kinds";
+import { awaitedText, requesterText, votesText } from "./people";
 
 /** Why only the app can take the answer, or `undefined` when text will do. */
 export function appOnlyNote(question: Question): string | undefined {
@@ -9,8 +10,14 @@ export function appOnlyNote(question: Question): string | undefined {
   if (secretFieldsOf(question).length > 0) return "This asks for a secret. Enter it only in the app.";
 }
 
-/** Everything that an answer covers, never cut short. */
+/** The whole question, after who asks it and who decides. */
 export async function questionText(question: Question): Promise<string> {
+  const people = [requesterText(question), votesText(question), awaitedText(question)].filter(Boolean);
+  return [people.join("\n"), await askedText(question)].filter(Boolean).join("\n\n");
+}
+
+/** Everything that an answer covers, never cut short. */
+export async function askedText(question: Question): Promise<string> {
   const paragraphs = kindTextOf(question).paragraphs(question);
   if (isKnownKind(question) && "diff" in question && question.diff) {
     // Loaded on demand, because a chat in a browser has this module too.
@@ -40,6 +47,6 @@ export function receiptText(question: Question): string {
     case "superseded":
       return "Replied in the chat instead";
     case "cancelled":
-      return "Cancelled";
+      return question.withdrawn ? "Withdrawn" : "Cancelled";
   }
 }
