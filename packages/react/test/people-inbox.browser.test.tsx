@@ -47,6 +47,15 @@ test("a vote no longer counts as waiting, and the receipt names both approvers",
   await screen.findByText("by support and finance");
 });
 
+test("a vote from another tab is known as one's own, and can become a rejection", async () => {
+  const { approveAs } = await request({ approvals: 2 });
+  await approveAs("support");
+  await page.getByRole("button", { name: "Reject instead" }).click();
+  await expect
+    .poll(() => document.querySelector("[data-askback=outcome]")?.textContent)
+    .toBe("Rejected by support");
+});
+
 test("the first assignee is told where a question went, and not that it was cancelled", async () => {
   const { server } = await request({ escalate: { afterMs: DAY_MS, to: { group: "directors" } } });
   vi.setSystemTime(Date.now() + DAY_MS);

@@ -21,6 +21,7 @@ export interface ModalProps extends HTMLAttributes<HTMLDivElement> {
     answer: QuestionProps["onAnswer"];
     decline: QuestionProps["onDecline"];
     extend?: QuestionProps["onExtend"];
+    /** Offers Withdraw on an assigned or background question. */
     withdraw?: QuestionProps["onWithdraw"];
     /** Lets a draft be sent as a message after its question has closed. */
     send?: QuestionProps["onSend"];

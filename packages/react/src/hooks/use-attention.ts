@@ -35,6 +35,7 @@ function notify(heading: string, id: string, text: string) {
 
 /** Tells someone who has looked away that a question waits for them. */
 export function useAttention(
+  /** The questions that wait: `chat.pending` or `inbox.pending`. */
   pending: readonly Question[],
   { title = true, notification = false }: UseAttentionOptions = {},
 ): void {

@@ -19,6 +19,7 @@ export interface Grant {
 }
 
 export interface UseGrantsResult {
+  /** The calls that this user has always allowed. */
   grants: Grant[];
   /** True until the first load has succeeded or failed. */
   loading: boolean;

@@ -24,12 +24,15 @@ export interface QuestionState<K extends QuestionKind = QuestionKind> {
   question: Question<K>;
   /** The answer so far. A form's numbers and dates may be text, as typed. */
   draft: Drafts[K];
+  /** Replaces the draft. */
   setDraft: (draft: Drafts[K]) => void;
   /** Words beside the draft: feedback on an approval or a review, or one more item of several choices. */
   note: string;
+  /** Replaces the note. */
   setNote: (note: string) => void;
   /** Why the last answer was refused. */
   issues: Issue[];
+  /** True while an answer is on its way. */
   submitting: boolean;
   /** Why the last send failed. The draft is kept. */
   error: Error | undefined;
@@ -37,7 +40,9 @@ export interface QuestionState<K extends QuestionKind = QuestionKind> {
   remainingMs: number | null;
   /** Answers with `value`, or else with the draft. Like the next two, it never rejects. */
   submit: (value?: unknown) => Promise<void>;
+  /** Says no, through `onDecline`. */
   decline: (feedback?: string) => Promise<void>;
+  /** Starts the deadline again, through `onExtend`. */
   extend: () => Promise<void>;
 }
 
