@@ -85,7 +85,10 @@ function readAnswer(question: Question, value: unknown, locale: string | undefin
 
 /** A card's behaviour without its markup. */
 export function useQuestion<K extends QuestionKind = QuestionKind>(
-  props: Omit<QuestionProps, "question"> & { question: Question<K> & { kind: K } },
+  props: Omit<QuestionProps, "question"> & {
+    /** The question to answer, pending or closed. */
+    question: Question<K> & { kind: K };
+  },
 ): QuestionState<K> {
   const card = useCard(props);
   const { remainingMs } = useDeadline([card]);
