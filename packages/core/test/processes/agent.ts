@@ -2,6 +2,14 @@ import { defineAgent, tool } from "askback";
 import { scriptedModel } from "askback/testing";
 import * as z from "zod";
 
+const HOUR = 3_600_000;
+const TWO_PEOPLE = {
+  assignee: { group: "managers" },
+  approvals: 2,
+  remindAfterMs: HOUR,
+  escalate: { afterMs: 2 * HOUR, to: { group: "directors" } },
+};
+
 /**
  * The agent of the test servers, on a scripted model. A message names the calls to make, one a step, such as
  * "lookup ask_user pay". `probe` reports what happens, and lets a test hold or end the process there.
@@ -14,6 +22,9 @@ export function createAgent(probe) {
     const results = messages.filter(({ role }) => role === "tool");
     if (calls.join() !== results.map(({ callId }) => callId).join()) return new Error("Invalid history");
 
+    if (messages[start].text.includes("waited for approval"))
+      return { text: `Told: ${messages[start].text}` };
+
     const done = messages.slice(start).filter(({ role }) => role === "tool");
     const [name, ms] = messages[start].text.split(" ")[done.length]?.split(":") ?? [];
     if (!name) return { text: `Done: ${done.map(({ text }) => text).join(" | ")}` };
@@ -24,11 +35,11 @@ export function createAgent(probe) {
     tool({
       description: name,
       input: z.object({ ms: z.number().optional() }),
-      async execute(_input, { chatId, callId }) {
-        probe.record({ what: `${name} started`, chatId, callId });
-        await probe.reach(`${name}: before its effect`);
+      async execute(_input, { chatId, callId, approvedBy }) {
+        probe.record({ what: `${name} started`, chatId, callId, approvedBy });
+        await probe.reach(`${name}: before its effect`, { chatId });
         probe.record({ what: `${name} happened`, chatId, callId });
-        await probe.reach(`${name}: after its effect`);
+        await probe.reach(`${name}: after its effect`, { chatId });
         return `${name} ok`;
       },
       ...options,
@@ -51,6 +62,8 @@ export function createAgent(probe) {
       lookup: effect("lookup", { readOnly: true }),
       email: effect("email"),
       pay: effect("pay", { needsApproval: ({ ms }) => ({ timeoutMs: ms }) }),
+      refund: effect("refund", { needsApproval: TWO_PEOPLE }),
+      refundLater: effect("refundLater", { needsApproval: { ...TWO_PEOPLE, background: true } }),
       confirm: tool({
         description: "Asks from inside a tool.",
         input: z.object({}),

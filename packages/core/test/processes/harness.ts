@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { scratchFile } from "../support/scratch";
@@ -23,8 +23,8 @@ export async function until(read, accept = Boolean) {
 export const questionsIn = (state) => state.items.flatMap((item) => item.question ?? []);
 
 function clientOf(api) {
-  async function request(method, path, body?) {
-    const headers = { "content-type": "application/json" };
+  async function request(method, path, body?, user = "ann") {
+    const headers = { "content-type": "application/json", "x-user": user };
     const response = await fetch(api + path, { method, headers, body: body && JSON.stringify(body) });
     const text = await response.text();
     return { status: response.status, body: text && JSON.parse(text) };
@@ -45,6 +45,7 @@ function clientOf(api) {
       request("POST", `/chat/${chatId}/messages`, { text, id, supersedes: [] }),
     answer: (id, answer?) => request("POST", `/questions/${id}/answer`, { answer }),
     decline: (id) => request("POST", `/questions/${id}/decline`, {}),
+    decideAs: (user, verb, id) => request("POST", `/questions/${id}/${verb}`, {}, user),
     cancel: (chatId) => request("POST", `/chat/${chatId}/cancel`),
     question: async (chatId) =>
       (await stateWhen(chatId, ({ pending, activeRun }) => pending[0] && !activeRun?.working)).pending[0],
@@ -62,19 +63,31 @@ export function deployment(program, database) {
     await Promise.all(children.values());
   });
 
-  /** What the servers have recorded. A line that is still being written is left out. */
-  const entries = (match = {}) =>
-    readFileSync(journal, "utf8")
-      .split("\n")
-      .slice(0, -1)
-      .map((line) => JSON.parse(line))
-      .filter((entry) => Object.entries(match).every(([name, value]) => entry[name] === value));
+  const recorded = [];
+  let bytesRead = 0;
 
-  async function start(limits, { clockAheadMs = 0 } = {}) {
-    const env = { ...process.env, SETTINGS: JSON.stringify({ database, journal, limits, clockAheadMs }) };
+  /** What the servers have recorded. A line that is still being written is left out. */
+  function entries(match = {}) {
+    // Many chats poll this, so each line is parsed only once.
+    if (statSync(journal).size > bytesRead) {
+      const unread = readFileSync(journal).subarray(bytesRead);
+      const lines = unread.toString().split("\n").slice(0, -1);
+      recorded.push(...lines.map((line) => JSON.parse(line)));
+      bytesRead += unread.lastIndexOf("\n") + 1;
+    }
+    const wanted = Object.entries(match);
+    return recorded.filter((entry) => wanted.every(([name, value]) => entry[name] === value));
+  }
+
+  async function start(limits, { clockAheadMs = 0, hasChannel = false } = {}) {
+    const env = {
+      ...process.env,
+      SETTINGS: JSON.stringify({ database, journal, limits, clockAheadMs, hasChannel }),
+    };
     const child = fork(program.path, { env, execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"] });
     const exited = once(child, "exit").then(([code, signal]) => signal ?? code);
     children.set(child, exited);
+    child.setMaxListeners(0);
     let errors = "";
     child.stderr.on("data", (chunk) => (errors += chunk));
 
@@ -103,6 +116,7 @@ export function deployment(program, database) {
       errors: () => errors,
       signal: (name) => child.kill(name),
       kill: () => child.kill("SIGKILL") && exited,
+      frozen: (chatId) => reply((message) => message.frozen === chatId),
       heldAt: (point) => until(() => entries({ what: "held", point, pid: child.pid }).length),
     };
   }
