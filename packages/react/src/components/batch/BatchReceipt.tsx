@@ -11,6 +11,8 @@ import { sharedTextOf } from "./members";
 
 /** A receipt with more rows than this folds behind its summary. */
 const MOST_ROWS = 5;
+/** Calls take several lines each, and their shared text and the summary already say what happened. */
+const MOST_CALLS = 3;
 
 /** How the questions closed, as in "Approved: 18 · Rejected: 2". */
 export function summaryOf(cards: CardState[]): string {
@@ -31,7 +33,7 @@ export function BatchReceipt({ cards }: { cards: CardState[] }) {
     </ul>
   );
   const needsALook = cards.some((card) => card.unsent || (card.late && isDecided(card.question)));
-  const folds = cards.length > MOST_ROWS && !needsALook;
+  const folds = cards.length > (sharedText ? MOST_CALLS : MOST_ROWS) && !needsALook;
   if (!folds && !sharedText)
     return (
       <div data-askback="receipt" data-batch="">
