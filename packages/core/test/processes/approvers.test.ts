@@ -6,7 +6,7 @@ import { deployment, LONG_LEASE, questionsIn, until } from "./harness";
 
 const program = bundled("server.ts");
 const TIMEOUT = 300_000;
-const FREE_ROUNDS = 10;
+const FREE_ROUNDS = 5;
 
 const VOTING = "before writing changed";
 /** For each tool, the write that closes its approval. */
