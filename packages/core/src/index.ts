@@ -13,7 +13,7 @@ export { workflow } from "./workflows/workflow";
 
 export type { Agent } from "./protocol/agent";
 export type { AgentOptions, ApprovalOptions, Tool, ToolContext } from "./agent/types";
-export type { RunInfo } from "./protocol/agent";
+export type { Register, RunInfo } from "./protocol/agent";
 export type {
   ExternalAgentOptions,
   ExternalAnswer,

@@ -1,12 +1,17 @@
 import { messageOf } from "../errors";
+import type { Model } from "../models/types";
 import { jsonSchemaOf } from "../question/schema";
 import { askUserTool } from "./ask-user/tool";
-import type { AgentOptions, Tool } from "./types";
+import type { AgentDefinition, PerRun, Tool } from "./types";
 
 // What defineAgent is given by mistake, each with the way to mend it.
 
-export function checkModel({ name, model }: Pick<AgentOptions, "name" | "model">): void {
-  if (typeof model?.generate === "function") return;
+export function isModelFunction(model: PerRun<Model>): model is Exclude<PerRun<Model>, Model> {
+  return typeof model === "function" && !("generate" in model);
+}
+
+export function checkModel({ name, model }: Pick<AgentDefinition, "name" | "model">): void {
+  if (isModelFunction(model) || typeof model?.generate === "function") return;
   const remedy =
     "doStream" in Object(model)
       ? 'This one is the AI SDK\'s: wrap it in aiSdkModel from "askback/ai-sdk".'

@@ -1,9 +1,10 @@
+import { checkPositive } from "../limits";
 import type { Agent } from "../protocol/agent";
 import { asAgent } from "../run/definition";
 import { checkModel, checkTools } from "./check";
 import { runAgent } from "./loop";
 import { structuredAgent } from "./structured";
-import type { AgentOptions, Tool, ToolDefinition } from "./types";
+import type { AgentDefinition, Tool, ToolDefinition } from "./types";
 
 /** Gives `execute` and `needsApproval` the type of the validated input. */
 export function tool<Input, Output = unknown>(
@@ -12,14 +13,16 @@ export function tool<Input, Output = unknown>(
   return definition;
 }
 
-export function defineAgent(options: AgentOptions): Agent {
+export function defineAgent(options: AgentDefinition): Agent {
+  const fixedTools = typeof options.tools === "function" ? {} : (options.tools ?? {});
   const agent = asAgent(options, {
     execute: (steps, input) => runAgent(steps, options, input),
-    children: Object.values(options.tools ?? {}).flatMap((given) => given?.runs?.agent ?? []),
-    inputSchemaOf: (name) => options.tools?.[name]?.input,
+    children: Object.values(fixedTools).flatMap((given) => given?.runs?.agent ?? []),
+    inputSchemaOf: (name) => fixedTools[name]?.input,
     withReplyFormat: (format) => structuredAgent(options, format),
   });
   checkModel(options);
-  checkTools(options.name, options.tools ?? {});
+  checkTools(options.name, fixedTools);
+  checkPositive(`history.maxTokens of "${options.name}"`, options.history?.maxTokens);
   return agent;
 }

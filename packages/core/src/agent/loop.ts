@@ -3,9 +3,10 @@ import { BACKGROUND_CALL_PATH, callPath, turnPath } from "../log/paths";
 import { MALFORMED, type Turn } from "../log/shapes";
 import type { ModelMessage } from "../models/types";
 import type { Steps } from "../run/steps";
-import { takeTurn } from "./model-call";
+import { equip, type Equipment } from "./equipment";
+import { createTurnTaker } from "./model-call";
 import { handleCall } from "./tool-call";
-import type { AgentOptions } from "./types";
+import type { AgentDefinition } from "./types";
 
 /** How many turns in a row may be of no use before the run fails. */
 export const MOST_BAD_TURNS = 3;
@@ -27,11 +28,17 @@ type Verdict =
   | { type: "malformed"; fault: string; tell?: boolean };
 
 /** The agent loop. Every await is a recorded step, so running it again from the top resumes it. */
-export async function runAgent(steps: Steps, agent: AgentOptions, input: string, forProgram?: ProgramReply) {
-  const followUp = await makeBackgroundCall(steps, agent);
+export async function runAgent(
+  steps: Steps,
+  agent: AgentDefinition,
+  input: string,
+  forProgram?: ProgramReply,
+) {
+  const equipment = equip(steps, agent);
+  const takeTurn = createTurnTaker(steps, agent, equipment, { hidden: forProgram !== undefined });
+  const followUp = await makeBackgroundCall(steps, equipment);
+  // Providers refuse an empty message, and a workflow may pass one on.
   const messages: ModelMessage[] = [
-    ...steps.chatSoFar({ withToolCalls: true }),
-    // Providers refuse an empty message, and a workflow may pass one on.
     { role: "user", text: followUp ?? (input.trim() ? input : "(no input)") },
   ];
   let hasProduced = followUp !== undefined;
@@ -39,9 +46,9 @@ export async function runAgent(steps: Steps, agent: AgentOptions, input: string,
 
   for (let index = 0; ; index++) {
     const path = turnPath(steps.path, index);
-    const turn = await takeTurn(steps, agent, { index, messages, hidden: forProgram !== undefined });
+    const turn = await takeTurn(index, messages);
     const madeAt = steps.recorded(path)?.outcomeSeq ?? 0;
-    const batch = { path, turn, madeAt, tools: agent.tools ?? {}, replyTool: forProgram?.tool };
+    const batch = { path, turn, madeAt, tools: equipment.tools, replyTool: forProgram?.tool };
     await Promise.all(turn.calls.map((call, n) => handleCall(steps, callPath(path, n), call, batch)));
     messages.push(...steps.messagesOf(index));
 
@@ -61,7 +68,7 @@ export async function runAgent(steps: Steps, agent: AgentOptions, input: string,
 }
 
 /** In a run that follows up on a background approval: makes or refuses the call, and gives what to tell the model. */
-async function makeBackgroundCall(steps: Steps, { tools = {} }: AgentOptions): Promise<string | undefined> {
+async function makeBackgroundCall(steps: Steps, { tools }: Equipment): Promise<string | undefined> {
   const { background } = steps.run;
   if (!background || steps.path !== "") return undefined;
   const { call, callId } = background;

@@ -1,53 +1,115 @@
+import { AskbackError, toRunError } from "../errors";
 import { turnPath } from "../log/paths";
 import type { Turn } from "../log/shapes";
-import type { ModelMessage, ModelRequest, ModelTool } from "../models/types";
+import type { ModelMessage, ModelReply, ModelRequest, ModelTool } from "../models/types";
 import { jsonSchemaOf } from "../question/schema";
-import type { Steps } from "../run/steps";
+import type { ReplyOutput, Steps } from "../run/steps";
 import { askUserTool } from "./ask-user/tool";
 import { askUserToolWithSecrets } from "./ask-user/with-secrets";
+import type { Equipment } from "./equipment";
 import { readReply } from "./output/read-reply";
 import { splitThinking } from "./output/thinking";
 import { toValidRequest } from "./request";
-import type { AgentOptions } from "./types";
+import { tokensOf, trimToFit, type Conversation } from "./trim";
+import type { AgentDefinition } from "./types";
 
-interface TurnOptions {
-  index: number;
-  /** All that came before this turn. */
-  messages: ModelMessage[];
-  hidden: boolean;
-}
+const TRIMMED_NOTICE = "This chat is longer than the model can read, so it was given only part of it.";
 
-/** One call to the model. */
-export function takeTurn(steps: Steps, agent: AgentOptions, options: TurnOptions): Promise<Turn> {
-  const { index, hidden } = options;
-  return steps.reply(turnPath(steps.path, index), {
-    hidden,
-    showReasoning: agent.showReasoning ?? false,
-    // After Continue, the time limit leaves one call alone, or a slow model could never finish.
-    checksTime: () => !steps.wasContinued(index),
-    prepare: () => prepareRequest(steps, agent, options),
-    async generate(request, output) {
-      const thinking = splitThinking(output);
-      const reply = await agent.model.generate(request, {
-        signal: output.signal,
-        onText: thinking.add,
-        onReasoning: output.reasoning,
-        run: steps.info,
-      });
-      return readReply(reply, request.tools, { ...steps.limits, secrets: steps.hasSecretKey });
-    },
-  });
-}
+/** After an overflow, the next request is at most this share of the one that was refused. */
+const SHRINK = 0.6;
 
-async function prepareRequest(
+/** Gives the function that makes one call to the model. `current` is this run's messages before that turn. */
+export function createTurnTaker(
   steps: Steps,
-  agent: AgentOptions,
-  options: TurnOptions,
-): Promise<ModelRequest> {
-  const given = agent.instructions;
-  const instructions =
-    typeof given === "function" ? await steps.callApp("instructions", () => given(steps.info)) : given;
-  const tools: ModelTool[] = Object.entries(agent.tools ?? {}).map(([name, { description, input }]) => ({
+  agent: AgentDefinition,
+  equipment: Equipment,
+  { hidden }: { hidden: boolean },
+) {
+  /** An overflow lowers it for the turns that follow, too. */
+  let maxTokens = agent.history?.maxTokens ?? Infinity;
+  let earlier: ModelMessage[] | undefined;
+
+  async function prepare(index: number, current: ModelMessage[]): Promise<Conversation> {
+    // Here, so that the app's function is not timed as the model.
+    await equipment.model();
+    earlier ??= steps.chatSoFar({ withToolCalls: true });
+    return {
+      instructions: await instructionsOf(steps, agent),
+      tools: await offeredTools(steps, agent, equipment),
+      earlier,
+      current: [...current, ...steps.messagesOf(index)],
+    };
+  }
+
+  async function generate(conversation: Conversation, output: ReplyOutput): Promise<ModelReply> {
+    let refusedTokens = Infinity;
+    let refusal: unknown;
+    for (;;) {
+      const { request, isTrimmed } = trimToFit(conversation, maxTokens);
+      if (refusal && tokensOf(request) >= refusedTokens) throw refusal;
+      if (isTrimmed)
+        await steps.show(`${steps.path}/trimmed`, {
+          type: "notice",
+          code: "history_trimmed",
+          text: TRIMMED_NOTICE,
+        });
+      try {
+        return await send(request, output);
+      } catch (error) {
+        if ((Object(error) as { contextOverflow?: unknown }).contextOverflow !== true) throw error;
+        if (!agent.history) throw withHistoryRemedy(error);
+        refusal = error;
+        refusedTokens = tokensOf(request);
+        maxTokens = refusedTokens * SHRINK;
+      }
+    }
+  }
+
+  async function send(request: ModelRequest, output: ReplyOutput): Promise<ModelReply> {
+    const model = await equipment.model();
+    const { signal, reasoning: onReasoning } = output;
+    signal.throwIfAborted();
+    return model.generate(toValidRequest(request), {
+      signal,
+      onText: splitThinking(output).add,
+      onReasoning,
+      run: steps.info,
+    });
+  }
+
+  return (index: number, current: ModelMessage[]): Promise<Turn> =>
+    steps.reply(turnPath(steps.path, index), {
+      hidden,
+      showReasoning: agent.showReasoning ?? false,
+      // After Continue, the time limit leaves one call alone, or a slow model could never finish.
+      checksTime: () => !steps.wasContinued(index),
+      prepare: () => prepare(index, current),
+      async generate(conversation, output) {
+        const limits = { ...steps.limits, secrets: steps.hasSecretKey };
+        return readReply(await generate(conversation, output), conversation.tools, limits);
+      },
+    });
+}
+
+function withHistoryRemedy(cause: unknown): AskbackError {
+  const { code, message, retryable } = toRunError(cause);
+  const remedy = "To let long chats go on, give the agent the option history.";
+  return new AskbackError(code, `${message} ${remedy}`, { retryable, cause });
+}
+
+async function instructionsOf(steps: Steps, { instructions }: AgentDefinition): Promise<string> {
+  return typeof instructions === "function"
+    ? steps.callApp("instructions", () => instructions(steps.info))
+    : instructions;
+}
+
+async function offeredTools(
+  steps: Steps,
+  agent: AgentDefinition,
+  equipment: Equipment,
+): Promise<ModelTool[]> {
+  const own = Object.entries(await equipment.tools());
+  const tools = own.map(([name, { description, input }]): ModelTool => ({
     name,
     description,
     parameters: jsonSchemaOf(input),
@@ -56,6 +118,5 @@ async function prepareRequest(
     if (!steps.run.unattended) tools.push(steps.hasSecretKey ? askUserToolWithSecrets() : askUserTool);
     else if (steps.run.unattended === "inferred") await steps.noteUnattended();
   }
-  const messages = [...options.messages, ...steps.messagesOf(options.index)];
-  return toValidRequest({ instructions, messages, tools });
+  return tools;
 }

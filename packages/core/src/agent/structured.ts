@@ -4,7 +4,7 @@ import { describeIssues, parseWith, type Schema } from "../question/schema";
 import { asAgent, type ReplyFormat } from "../run/definition";
 import { runAgent } from "./loop";
 import { withoutOptionalNulls } from "./output/nulls";
-import type { AgentOptions, Tool } from "./types";
+import type { AgentDefinition, Tool } from "./types";
 
 /** Finds a JSON object in words or in a code fence. */
 export async function readJson<T>(
@@ -18,9 +18,14 @@ export async function readJson<T>(
 }
 
 /** An agent whose text is the JSON of a valid value. The loop sends a bad one back, three times at most. */
-export function structuredAgent(options: AgentOptions, { tool, description, schema }: ReplyFormat): Agent {
+export function structuredAgent(options: AgentDefinition, { tool, description, schema }: ReplyFormat): Agent {
   const carrier: Tool = { description, input: schema, readOnly: true, execute: (value) => value };
-  const withCarrier = { ...options, tools: { ...options.tools, [tool]: carrier } };
+  const own = options.tools;
+  const tools: AgentDefinition["tools"] =
+    typeof own === "function"
+      ? async (run) => ({ ...(await own(run)), [tool]: carrier })
+      : { ...own, [tool]: carrier };
+  const withCarrier = { ...options, tools };
   async function fromText(text: string) {
     const read = await readJson(schema, text);
     return "value" in read
@@ -33,7 +38,7 @@ export function structuredAgent(options: AgentOptions, { tool, description, sche
 }
 
 /** An agent whose words are for the workflow, and are not shown. Its questions are. */
-export function quietAgent(options: AgentOptions): Agent {
+export function quietAgent(options: AgentDefinition): Agent {
   const fromText = async (text: string) => ({ text });
   return asAgent(options, { execute: (steps, input) => runAgent(steps, options, input, { fromText }) });
 }

@@ -7,6 +7,7 @@ import { refusalText } from "../run/history/sentences";
 import { showsSame } from "../run/same-question";
 import type { Steps } from "../run/steps";
 import { approve } from "./approval";
+import type { Equipment } from "./equipment";
 import { withoutOptionalNulls } from "./output/nulls";
 import { malformed, notRun, type Refusal } from "./refusal";
 import { runAgentCall, runCall } from "./run-call";
@@ -24,7 +25,7 @@ interface Batch {
   turn: Turn;
   /** The position of the model's reply. */
   madeAt: number;
-  tools: Record<string, Tool>;
+  tools: Equipment["tools"];
   /** The tool that only carries a structured reply. It is not shown. */
   replyTool?: string;
   /** For a call that an earlier run made: the `callId` that it had there. */
@@ -40,13 +41,14 @@ export async function handleCall(steps: Steps, path: string, call: Call, batch: 
   const isHidden = call.asks || name === batch.replyTool;
   const shown = {
     name,
-    title: toolNamed(batch, name)?.title,
+    title: (await toolNamed(batch, name))?.title,
     input: parseKeepingDigits(call.arguments).value,
   };
   await steps.refuse(path, { ...refusal, retryable: false }, isHidden ? undefined : shown);
 }
 
-function toolNamed({ tools }: Batch, name: string): Tool | undefined {
+async function toolNamed(batch: Batch, name: string): Promise<Tool | undefined> {
+  const tools = await batch.tools();
   return Object.hasOwn(tools, name) ? tools[name] : undefined;
 }
 
@@ -66,7 +68,7 @@ async function attemptCall(
   if (call.questions) return askUser(steps, path, call.questions, batch);
 
   const { name } = call;
-  const tool = toolNamed(batch, name);
+  const tool = await toolNamed(batch, name);
   if (!tool) return onMissingTool(steps, path, name, batch);
   // Its approval is behind it, and its agent has steps of its own to replay.
   const agentInput = steps.recorded(path)?.agentInput;
@@ -123,7 +125,7 @@ async function onMissingTool(steps: Steps, path: string, name: string, { tools }
     return steps.passOver(new AskbackError("unknown_tool", message));
   }
   return malformed(
-    `There is no tool named "${name}". The tools are: ${Object.keys(tools).join(", ") || "none"}.`,
+    `There is no tool named "${name}". The tools are: ${Object.keys(await tools()).join(", ") || "none"}.`,
   );
 }
 

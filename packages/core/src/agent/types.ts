@@ -67,4 +67,19 @@ export interface AgentOptions extends AgentSettings {
   humanInput?: boolean;
   /** Shows the model's reasoning in the chat. Otherwise it stays on the server. @default false */
   showReasoning?: boolean;
+  /**
+   * Lets a chat go on when it outgrows the model. The oldest exchanges are left out of a request past `maxTokens`,
+   * which is an estimate, or once the model has refused one as too long. The transcript keeps everything.
+   */
+  history?: { maxTokens?: number };
+}
+
+/** The thing itself, or a function that gives it for a run. */
+export type PerRun<T> = T | ((run: RunInfo) => T | Promise<T>);
+
+/** What `defineAgent` takes: `AgentOptions`, in which the model and the tools may also depend on the run. */
+export interface AgentDefinition extends Omit<AgentOptions, "model" | "tools"> {
+  model: PerRun<Model>;
+  /** A tool that the function leaves out does not exist for that run. */
+  tools?: PerRun<Record<string, Tool>>;
 }

@@ -1,10 +1,11 @@
 import { randomId } from "../id";
 import { CHAT_LIMITS, withDefaults, type ChatLimits } from "../limits";
-import type { Agent } from "../protocol/agent";
+import type { Agent, AppContext } from "../protocol/agent";
 import type { Complete, LocalChat } from "../protocol/types";
 import type { OnAskUser } from "../question/types";
 import { checkAgents } from "../run/definition";
 import { DEFAULT_TIMEOUTS } from "../run/runtime";
+import type { Tracer } from "../run/tracer";
 import { memoryStore } from "../stores/memory";
 import { driverOf, type Store } from "../stores/types";
 import { Host, type SharedOptions } from "./host";
@@ -26,7 +27,9 @@ export interface ChatOptions extends SharedOptions {
   /** The user's groups, for questions that are assigned to one. */
   groups?: string[];
   /** Reaches `RunInfo.context`. It is stored, so it must be JSON. */
-  context?: unknown;
+  context?: AppContext;
+  /** An OpenTelemetry tracer. Spans follow the GenAI conventions, and hold no content. */
+  tracer?: Tracer;
   limits?: Partial<ChatLimits>;
 }
 
@@ -40,6 +43,7 @@ export function createChat(options: ChatOptions = {}): Complete<LocalChat> {
     timeouts: DEFAULT_TIMEOUTS,
     secretKey: options.secretKey,
     onError: options.onError,
+    tracer: options.tracer,
   });
   return createLocalChat({
     host,

@@ -124,7 +124,7 @@ export function createLocalChat(options: LocalOptions): Complete<LocalChat> {
     try {
       const origin = {
         agentPath: [],
-        requesterName: user.name,
+        requesterName: user.name ?? undefined,
         unattended: options.unattended ? ("given" as const) : undefined,
       };
       const session = open();

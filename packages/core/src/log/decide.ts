@@ -90,7 +90,7 @@ function answer(tx: Transaction, user: User, question: Question, answering: Answ
 }
 
 function withVote({ now }: Transaction, { id, name }: User, { approvals }: Question): Question["approvals"] {
-  return approvals && { ...approvals, by: [...approvals.by, { id, name, at: now }] };
+  return approvals && { ...approvals, by: [...approvals.by, { id, name: name ?? undefined, at: now }] };
 }
 
 function withSecretsMasked(question: Question, answer: Answer): Answer {

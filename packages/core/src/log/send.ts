@@ -2,6 +2,7 @@ import { AskbackError } from "../errors";
 import { randomId } from "../id";
 import { asStored, type Json } from "../json";
 import { isSupersedable, mayAnswer } from "../protocol/access";
+import type { RunInfo } from "../protocol/agent";
 import type { MessageItem, User } from "../protocol/types";
 import { secretFieldsOf } from "../question/secrets";
 import { closeQuestion } from "./questions";
@@ -55,12 +56,17 @@ function requestRun(tx: Transaction, user: User, message: Message, agent: string
     throw new AskbackError("too_many_queued", reason);
   }
   const { id, text, page, canAsk, unattended, askUserTimeoutMs } = message;
-  const info = asStored({ chatId: tx.key.chatId, userId: user.id || undefined, context: user.context, page });
+  const info = asStored({
+    chatId: tx.key.chatId,
+    userId: user.id || undefined,
+    context: user.context,
+    page,
+  }) as RunInfo;
   const request = {
     runId: randomId(),
     messageId: id,
     input: text,
-    userName: user.name,
+    userName: user.name ?? undefined,
     canAsk,
     unattended,
     askUserTimeoutMs,

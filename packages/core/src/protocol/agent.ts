@@ -1,11 +1,23 @@
 import type { Json } from "../json";
 
+/**
+ * Gives `context` your own type everywhere:
+ * `declare module "askback" { interface Register { context: { plan: string } } }`
+ */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- An app adds the members.
+export interface Register {}
+
+/** `unknown`, unless the app has registered a type. */
+export type AppContext = Register extends { context: infer Context } ? Context : unknown;
+
+type WithContext = Register extends { context: unknown }
+  ? { /** From `authorize` or `createChat`: trusted. */ context: AppContext }
+  : { /** From `authorize` or `createChat`: trusted. */ context?: unknown };
+
 /** Recorded when the run starts. */
-export interface RunInfo {
+export interface RunInfo extends WithContext {
   chatId: string;
   userId?: string;
-  /** From `authorize` or `createChat`: trusted. */
-  context?: unknown;
   /** Sent with the message: not trusted. */
   page?: Json;
   /** The text of the message that started the run. */

@@ -1,6 +1,7 @@
 import type { RunError } from "../errors";
 import type { Json } from "../json";
 import type { AnswerResult, Ask, ClosedQuestion, OnAskUser, Plan, Question } from "../question/types";
+import type { AppContext } from "./agent";
 
 export interface Usage {
   inputTokens: number;
@@ -86,7 +87,14 @@ export interface NoticeItem {
   type: "notice";
   id: string;
   code:
-    "stopped" | "cancelled" | "unattended" | "not_delivered" | "truncated" | "empty_reply" | "below_rating";
+    | "stopped"
+    | "cancelled"
+    | "unattended"
+    | "not_delivered"
+    | "truncated"
+    | "empty_reply"
+    | "below_rating"
+    | "history_trimmed";
   text: string;
 }
 
@@ -194,14 +202,14 @@ export interface InboxEntry {
 export interface User {
   id: string;
   /** Shown to those who are asked to approve this user's requests, and beside their own approvals. */
-  name?: string;
+  name?: string | null;
   groups?: string[];
   /** The names of the agents that this user may use. Their chats start with the first. By default, all. */
   agents?: readonly string[];
   /** Lets this user open questions with `POST /questions`. */
   canAsk?: boolean;
   /** Trusted. It reaches `RunInfo.context`, is stored with the run, and never leaves the server. */
-  context?: unknown;
+  context?: AppContext;
 }
 
 /** Either part may hold any string, NUL and lone surrogates too. `userId` is empty where there is no user. */

@@ -8,6 +8,7 @@ import { section, sections, withCaveats } from "./history/sentences";
 import { Scope } from "./scope";
 import type { ChildOptions, Steps } from "./steps";
 import { showToolEnd, showToolStart, toolEndingOf } from "./tool-item";
+import { traceAgent } from "./trace";
 
 interface Child extends ChildOptions {
   agent: Definition;
@@ -35,9 +36,12 @@ export async function runChild(parent: Scope, path: string, child: Child): Promi
   });
 
   let outcome: Outcome;
+  let thrown: unknown;
   try {
-    outcome = { value: await agent.execute(child.stepsFor(scope), input) };
+    const execute = () => agent.execute(child.stepsFor(scope), input);
+    outcome = { value: await (isInternal ? execute() : traceAgent(scope, execute)) };
   } catch (error) {
+    thrown = error;
     if (call) parent.execution.session.report(error, "tool");
     outcome = { error: { ...toRunError(error), paths: failedPathsOf(error) } };
   }
@@ -48,7 +52,10 @@ export async function runChild(parent: Scope, path: string, child: Child): Promi
     if (parent.step(path)?.outcome) return;
     closeOut(tx, path, { keepText: false });
     tx.step(path, { outcome });
-    if (call) endCall(tx, parent, call, path, outcome);
+    if (call) {
+      endCall(tx, parent, call, path, outcome);
+      showToolEnd(tx, parent, call.path, call.tool, toolEndingOf(parent, outcome, thrown));
+    }
     if (!isInternal) tx.patch(id, { status: "error" in outcome ? "failed" : "done" });
   });
   return parent.step(path)?.outcome ?? outcome;
@@ -77,5 +84,4 @@ function endCall(tx: Transaction, scope: Scope, call: AgentCall, agentPath: stri
       outcome: { value: text, told: sections(withCaveats(text, scope.run.caveats), answers) },
     });
   }
-  showToolEnd(tx, scope, call.path, call.tool, toolEndingOf(outcome));
 }

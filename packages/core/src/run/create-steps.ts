@@ -13,6 +13,7 @@ import { answersUnder } from "./history/recap";
 import { followUpText, messagesOf, wasContinued } from "./history/turns";
 import { recall, remember } from "./memory";
 import { once, refuse } from "./once";
+import { toPublicError } from "./public-error";
 import { reply } from "./reply";
 import type { Scope } from "./scope";
 import { clearMessages, show, showCall, streamText } from "./show";
@@ -80,6 +81,7 @@ export function createSteps(scope: Scope): Steps {
     inLogOrder: (seq) => execution.scheduler.inLogOrder(seq).then(checkLive),
     checkLive,
     createSignal: () => createSignal(scope),
+    publicMessage: (error) => toPublicError(execution.session, error).message,
     report: (error, source) => execution.session.report(error, source),
     stop: () => endWith(() => execution.stop()),
     fail: (error) => endWith(() => execution.fail(error)),

@@ -6,6 +6,7 @@ import { findAgent } from "./definition";
 import { Execution, type Claim } from "./execution";
 import { Scope } from "./scope";
 import type { RunSession } from "./session";
+import { traceAgent } from "./trace";
 
 /** Runs a run's agent from the top, now that this process has its lease. */
 export function execute(session: RunSession, run: Run, claim: Claim): void {
@@ -23,7 +24,7 @@ export function execute(session: RunSession, run: Run, claim: Claim): void {
   const scope = new Scope(execution, { path: "", agent });
   const main = async () => {
     if (scope.ledger.secrets.size) await callApp(scope, "the secrets", () => session.secrets.learnAll());
-    return scope.redact.text(await agent.execute(createSteps(scope), run.input));
+    return scope.redact.text(await traceAgent(scope, () => agent.execute(createSteps(scope), run.input)));
   };
   execution.start(main, scope.timeouts.inactivityTimeoutMs ?? Infinity);
 }

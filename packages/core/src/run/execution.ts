@@ -1,4 +1,5 @@
-import { AskbackError, failedPathsOf, toRunError } from "../errors";
+import { AskbackError, failedPathsOf } from "../errors";
+import { callOnce } from "../functions";
 import type { Run } from "../log/ledger";
 import { RUN_LEASE, type PassedOver } from "../log/records";
 import { cancelQuestionsUnder, endRun, type Ending } from "../log/runs";
@@ -7,6 +8,7 @@ import { alarm } from "../timers";
 import type { Budget } from "./budget";
 import { givesUpAt, passOver } from "./pass-over";
 import { isAbortedOnEntering, nextPhase, type Phase, type PhaseEvent, type Role } from "./phases";
+import { toPublicError } from "./public-error";
 import { Scheduler } from "./scheduler";
 import type { RunSession } from "./session";
 
@@ -47,6 +49,7 @@ export class Execution {
   #phase: Phase = "live";
   readonly #abortables = new Set<Abortable>();
   readonly #waiters = new Set<Waiter>();
+  readonly #endCallbacks = new Set<() => void>();
   readonly #endJob: () => void;
   readonly #unsubscribe: () => void;
   #stallLimitMs = Infinity;
@@ -96,7 +99,7 @@ export class Execution {
     this.session.report(error, "run");
     this.#finish({
       status: "failed",
-      error: toRunError(this.session.secrets.redactor.error(error)),
+      error: toPublicError(this.session, error),
       failedPaths: failedPathsOf(error),
     });
   }
@@ -151,6 +154,16 @@ export class Execution {
     return () => {
       if (this.#abortables.delete(abortable)) this.#drainIfDone();
     };
+  }
+
+  /** Calls `callback` once: when the returned function is called, or else when this execution is over. */
+  atEnd(callback: () => void): () => void {
+    const end = callOnce(() => {
+      this.#endCallbacks.delete(end);
+      callback();
+    });
+    this.#endCallbacks.add(end);
+    return end;
   }
 
   abortEndedScopes(): void {
@@ -275,7 +288,7 @@ export class Execution {
     // An ending that the store can never take must still end the run.
     const written = write(decide).catch((error: unknown) => {
       this.session.report(error, "store");
-      return write((tx) => endRun(tx, { status: "failed", error: toRunError(error) }));
+      return write((tx) => endRun(tx, { status: "failed", error: toPublicError(this.session, error) }));
     });
     this.#inBackground(written.finally(() => this.#transition("dispose")));
   }
@@ -288,6 +301,7 @@ export class Execution {
     this.#stopStallAlarm();
     this.scheduler.close();
     this.#unsubscribe();
+    for (const end of [...this.#endCallbacks]) end();
     this.#endJob();
   }
 }

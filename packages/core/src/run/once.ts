@@ -17,6 +17,7 @@ import { MAY_HAVE_HAPPENED } from "./history/sentences";
 import { remember } from "./memory";
 import type { Scope } from "./scope";
 import { showToolEnd, showToolStart, toolEndingOf } from "./tool-item";
+import { traceTool } from "./trace";
 
 /** See `Steps.once`. A start with no outcome means that its process died. */
 export async function once(scope: Scope, path: string, effect: Effect): Promise<EffectEnd> {
@@ -80,7 +81,9 @@ async function start(scope: Scope, path: string, effect: Effect, starts: string[
       if (effect.tool) showToolStart(tx, scope, path, effect.tool);
       return true;
     });
-    const settled = hasStarted ? await activity.run(() => effect.execute(context)) : undefined;
+    if (!hasStarted) return;
+    const run = () => activity.run(() => effect.execute(context));
+    const settled = await (effect.tool ? traceTool(scope, path, effect.name, run) : run());
     stopProgress();
     if (!settled) return;
     if ("error" in settled && effect.rethrows) {
@@ -107,7 +110,14 @@ function record(
   tx.step(path, { outcome });
   if (usage) tx.emit({ type: "_usage", usage });
   if (memory !== undefined) remember(tx, scope, memory);
-  if (tool) showToolEnd(tx, scope, path, tool, toolEndingOf(outcome));
+  if (tool)
+    showToolEnd(
+      tx,
+      scope,
+      path,
+      tool,
+      toolEndingOf(scope, outcome, "error" in settled ? settled.error : undefined),
+    );
   // A late result makes the question whether to run it again pointless.
   cancelQuestionsUnder(tx, path);
   scope.execution.saveTime(tx);

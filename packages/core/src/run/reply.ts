@@ -9,15 +9,27 @@ import { turnAt } from "./history/turns";
 import type { Scope } from "./scope";
 import type { Reply, ReplyOptions } from "./steps";
 import { StreamedText } from "./streamed-text";
+import { traceChat } from "./trace";
+
+/** The instructions are the one part that the app's code makes anew, and so may hold a secret. */
+type Request = { instructions: string };
 
 /** See `Steps.reply`. */
-export async function reply(scope: Scope, path: string, options: ReplyOptions): Promise<Turn> {
+export async function reply<R extends Request>(
+  scope: Scope,
+  path: string,
+  options: ReplyOptions<R>,
+): Promise<Turn> {
   const recorded = () => turnAt(scope.run, path);
   if (!recorded()) await generate(scope, path, options);
   return recorded() ?? halt();
 }
 
-async function generate(scope: Scope, path: string, options: ReplyOptions): Promise<void> {
+async function generate<R extends Request>(
+  scope: Scope,
+  path: string,
+  options: ReplyOptions<R>,
+): Promise<void> {
   const text = new StreamedText(scope, path, options.hidden ? "hidden" : "message");
   const reasoning = new StreamedText(scope, reasoningPath(path), "reasoning");
   const finish = (tx: Transaction, shownText?: string) => {
@@ -54,7 +66,7 @@ async function generate(scope: Scope, path: string, options: ReplyOptions): Prom
     wasCut = true;
     activity.abort();
   });
-  const settled = await activity.run(() => options.generate(request, output));
+  const settled = await traceChat(scope, () => activity.run(() => options.generate(request, output)));
   activity.close();
   stopAlarm();
   text.stop();

@@ -3,6 +3,7 @@ import type { ErrorContext } from "../errors";
 import { DEFAULT_TIMEOUT_MS, type ChatLimits } from "../limits";
 import type { StoreDriver } from "../stores/types";
 import type { Definition } from "./definition";
+import type { Tracer } from "./tracer";
 
 export interface Timeouts {
   askUserTimeoutMs: number | null;
@@ -25,6 +26,9 @@ export interface Runtime {
   store: StoreDriver;
   agents: Definition[];
   limits: ChatLimits;
+  tracer?: Tracer;
+  /** Gives the text that a browser gets in place of a thrown message. */
+  formatError?(error: unknown): string;
   /** For secrets, newest first. */
   secretKeys: readonly string[];
   /** For agents that name none. */

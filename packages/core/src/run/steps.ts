@@ -4,7 +4,7 @@ import type { ChatLimits } from "../limits";
 import type { QuestionRecord, Step } from "../log/ledger";
 import type { BackgroundCall, Caveat, Outcome } from "../log/records";
 import type { Turn } from "../log/shapes";
-import type { ModelMessage, ModelRequest } from "../models/types";
+import type { ModelMessage } from "../models/types";
 import type { Agent, RunInfo } from "../protocol/agent";
 import type { AgentItem, NoticeItem, PlanItem, ToolItem, Usage } from "../protocol/types";
 import type { ClosedQuestion, Question, QuestionKind, QuestionSpec } from "../question/types";
@@ -60,7 +60,10 @@ export interface Steps {
   /** Waits while a checkpoint is open, and raises none. */
   waitOutCheckpoint(path: string): Promise<void>;
   /** Streams a model's reply to the chat, and records it. A failure is not recorded, so a retry asks again. */
-  reply(path: string, options: ReplyOptions): Promise<Turn>;
+  reply<Request extends { instructions: string }>(
+    path: string,
+    options: ReplyOptions<Request>,
+  ): Promise<Turn>;
   /**
    * Starts an effect once. If its process died, it starts again only if it is safe to repeat or a person says so.
    */
@@ -109,6 +112,8 @@ export interface Steps {
   checkLive(): Promise<void>;
   /** A signal that aborts when this agent ends, however it ends, and never because of a wait. */
   createSignal(): AbortSignal;
+  /** What a browser may be told of a thrown error. */
+  publicMessage(error: unknown): string;
   report(error: unknown, source: ErrorContext["source"]): void;
   /** Ends the whole run as `stopped`. */
   stop(): Promise<never>;
@@ -144,15 +149,15 @@ export interface Admission {
   droppable?: boolean;
 }
 
-export interface ReplyOptions {
+export interface ReplyOptions<Request> {
   /** Its text is meant for a program, so it is not shown. */
   hidden: boolean;
   showReasoning: boolean;
   /** Whether being out of time raises a checkpoint before this reply, and cuts it short. */
   checksTime(): boolean;
   /** Called once the budget is passed, and only if the reply is not recorded yet. */
-  prepare(): Promise<ModelRequest>;
-  generate(request: ModelRequest, output: ReplyOutput): Promise<Reply>;
+  prepare(): Promise<Request>;
+  generate(request: Request, output: ReplyOutput): Promise<Reply>;
 }
 
 export interface ReplyOutput {

@@ -2,6 +2,7 @@ import type { Outcome } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import type { ToolItem } from "../protocol/types";
 import type { ShownTool } from "./effect";
+import { toPublicError } from "./public-error";
 import type { Scope } from "./scope";
 import { createThrottle } from "./throttle";
 
@@ -23,8 +24,10 @@ export function showToolEnd(
   else tx.show({ type: "tool", id, ...scope.speaker, ...tool, ...ending });
 }
 
-export function toolEndingOf(outcome: Outcome): ToolEnding {
-  if ("error" in outcome) return { status: "failed", error: outcome.error.message };
+/** The model is told the thrown message itself, since it may be able to act on it. The chat gets the public one. */
+export function toolEndingOf(scope: Scope, outcome: Outcome, thrown: unknown): ToolEnding {
+  if ("error" in outcome)
+    return { status: "failed", error: toPublicError(scope.execution.session, thrown).message };
   return outcome.value === undefined ? { status: "done" } : { status: "done", output: outcome.value };
 }
 

@@ -1,4 +1,4 @@
-import { failedPathsOf, messageOf } from "../errors";
+import { failedPathsOf } from "../errors";
 import type { Agent } from "../protocol/agent";
 import type { Plan, PlanTask } from "../question/types";
 import { section, sections } from "../run/history/sentences";
@@ -108,6 +108,12 @@ async function runTask({ flow, results }: Job, assignment: Assignment): Promise<
       text: await flow.run(key, agent, input, { task: link, label: task.description }),
     };
   } catch (error) {
-    return { planKey, task, failed: true, text: messageOf(error), failedPaths: failedPathsOf(error) };
+    return {
+      planKey,
+      task,
+      failed: true,
+      text: flow.steps.publicMessage(error),
+      failedPaths: failedPathsOf(error),
+    };
   }
 }

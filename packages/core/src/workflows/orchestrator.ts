@@ -1,7 +1,7 @@
 import { checkModel } from "../agent/check";
 import { defineAgent } from "../agent/define";
 import { quietAgent, structuredAgent } from "../agent/structured";
-import type { AgentOptions } from "../agent/types";
+import type { AgentDefinition, PerRun } from "../agent/types";
 import { failedPathsOf, StepError, toRunError } from "../errors";
 import type { Model } from "../models/types";
 import type { Agent, AgentSettings } from "../protocol/agent";
@@ -14,7 +14,7 @@ import { defineFlow } from "./flow";
 import { planSchema } from "./plan";
 
 interface OrchestratorOptions extends AgentSettings {
-  model: Model;
+  model: PerRun<Model>;
   agents: readonly Agent[];
   /** Lets the planner ask. Unset, as for an agent. */
   humanInput?: boolean;
@@ -76,7 +76,7 @@ export function orchestrator(options: OrchestratorOptions): Agent {
 async function summarise(
   { flow, brief, results }: Job,
   planKey: string,
-  options: AgentOptions,
+  options: AgentDefinition,
 ): Promise<string> {
   const failures = results.filter(({ failed }) => failed);
   const writer = failures.length ? quietAgent(options) : defineAgent(options);

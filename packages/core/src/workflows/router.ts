@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { checkModel } from "../agent/check";
 import { structuredAgent } from "../agent/structured";
+import type { PerRun } from "../agent/types";
 import type { Model } from "../models/types";
 import type { Agent, AgentSettings } from "../protocol/agent";
 import { checkAgents, definitionOf } from "../run/definition";
@@ -9,7 +10,7 @@ import { answersIn, requestOf, roster } from "./briefing";
 import { defineFlow } from "./flow";
 
 interface RouterOptions extends AgentSettings {
-  model: Model;
+  model: PerRun<Model>;
   agents: readonly Agent[];
   /** Lets it ask before routing, and lets the person pick when it is unsure. Unset, as for an agent. */
   humanInput?: boolean;

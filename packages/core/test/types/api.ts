@@ -1,3 +1,4 @@
+import { trace } from "@opentelemetry/api";
 import { expectTypeOf } from "vitest";
 import * as z from "zod";
 import {
@@ -90,6 +91,17 @@ export function whatAskbackAlwaysSupplies() {
       expectTypeOf(approvedBy).toEqualTypeOf<string[]>();
       expectTypeOf(reveal(input.key)).toEqualTypeOf<Promise<string>>();
     },
+  });
+}
+
+export function productionOptions() {
+  createChat({ tracer: trace.getTracer("app") });
+  defineAgent({
+    name: "a",
+    instructions: "",
+    model: async () => model,
+    tools: async () => ({}),
+    history: {},
   });
 }
 

@@ -1,0 +1,103 @@
+import type { ModelMessage, ModelRequest, ModelTool } from "../models/types";
+
+/** A request in its parts. */
+export interface Conversation {
+  instructions: string;
+  tools: ModelTool[];
+  /** The runs before this one. */
+  earlier: ModelMessage[];
+  /** This run's message, then its turns. */
+  current: ModelMessage[];
+}
+
+const LEFT_OUT =
+  "Older messages of this chat were left out, because it is too long. If you need something from them, say so.";
+const CUT = "\n[The rest of this result was cut, because it is too long. Ask for less at a time.]";
+
+/** A cut result keeps at least this much, so that the model can tell what it was. */
+const LEAST_RESULT_TOKENS = 50;
+
+/** An estimate, since each model has its own tokenizer. It errs on the high side for English. */
+function tokensOfText(text: string): number {
+  const beyondAscii = text.replace(/[\0-\x7f]+/g, "").length;
+  return (text.length - beyondAscii) / 3.5 + beyondAscii;
+}
+
+function tokensOfMessages(messages: ModelMessage[]): number {
+  let tokens = 0;
+  for (const message of messages) {
+    const calls = message.role === "assistant" ? message.toolCalls : [];
+    tokens += 4 + tokensOfText(message.text + calls.map((call) => call.name + call.arguments).join(""));
+  }
+  return tokens;
+}
+
+export function tokensOf({ instructions, tools, messages }: ModelRequest): number {
+  return tokensOfText(instructions + JSON.stringify(tools)) + tokensOfMessages(messages);
+}
+
+/**
+ * Keeps the run's message and its last turn, then as much of the rest as fits, newest first. An exchange or a turn
+ * goes whole, so that every call keeps its result.
+ */
+export function trimToFit(
+  conversation: Conversation,
+  maxTokens: number,
+): { request: ModelRequest; isTrimmed: boolean } {
+  const { instructions, tools, earlier, current } = conversation;
+  const whole = { instructions, tools, messages: [...earlier, ...current] };
+  if (maxTokens === Infinity || tokensOf(whole) <= maxTokens) return { request: whole, isTrimmed: false };
+
+  const told = `${instructions}\n\n${LEFT_OUT}`;
+  const [opening = [], ...turns] = splitBefore(current, "assistant");
+  let room = maxTokens - tokensOf({ instructions: told, tools, messages: opening });
+  // No older result may crowd out everything around it.
+  const olderResultTokens = room / 4;
+  const lastTurn = cutToShare(turns.pop() ?? [], room);
+  room -= tokensOfMessages(lastTurn);
+
+  const exchanges = splitBefore(earlier, "user");
+  const kept: ModelMessage[][] = [];
+  for (const piece of [...exchanges, ...turns].reverse()) {
+    const shortened = cutResults(piece, olderResultTokens);
+    room -= tokensOfMessages(shortened);
+    if (room < 0) break;
+    kept.push(shortened);
+  }
+  const isAllKept = kept.length === exchanges.length + turns.length;
+  const keptTurns = kept.slice(0, turns.length).reverse();
+  const keptExchanges = kept.slice(turns.length).reverse();
+  const messages = [...keptExchanges.flat(), ...opening, ...keptTurns.flat(), ...lastTurn];
+  return { request: { instructions: isAllKept ? instructions : told, tools, messages }, isTrimmed: true };
+}
+
+/** Starts a new piece at each message of this role. */
+function splitBefore(messages: ModelMessage[], role: ModelMessage["role"]): ModelMessage[][] {
+  const pieces: ModelMessage[][] = [];
+  for (const message of messages) {
+    const last = pieces.at(-1);
+    if (last && message.role !== role) last.push(message);
+    else pieces.push([message]);
+  }
+  return pieces;
+}
+
+/** If a turn does not fit, its results share half the room, which leaves some for what came before. */
+function cutToShare(turn: ModelMessage[], room: number): ModelMessage[] {
+  if (tokensOfMessages(turn) <= room) return turn;
+  const results = turn.filter(({ role }) => role === "tool");
+  const fixedTokens = tokensOfMessages(turn) - tokensOfMessages(results);
+  return cutResults(turn, (room - fixedTokens) / 2 / results.length);
+}
+
+function cutResults(messages: ModelMessage[], mostTokens: number): ModelMessage[] {
+  const limit = Math.max(mostTokens, LEAST_RESULT_TOKENS);
+  return messages.map((message) => {
+    const tokens = message.role === "tool" ? tokensOfText(message.text) : 0;
+    if (tokens <= limit) return message;
+    return {
+      ...message,
+      text: message.text.slice(0, Math.floor((message.text.length * limit) / tokens)) + CUT,
+    };
+  });
+}
