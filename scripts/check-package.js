@@ -11,7 +11,7 @@ import { launchOptions } from "./chromium.js";
 import { root, run } from "./setup.js";
 
 const expect = baseExpect.configure({ timeout: 30_000 });
-const { name, version, exports, devDependencies } = JSON.parse(
+const { name, version, exports, devDependencies, peerDependencies } = JSON.parse(
   readFileSync(join(root, "package.json"), "utf8"),
 );
 const app = mkdtempSync(join(tmpdir(), "askback-app-"));
@@ -45,6 +45,14 @@ function assertNamesPeer(entry, peer, store) {
     `Without ${peer}, ${entry} gave: ${stdout}`,
   );
   console.log(`Without ${peer}: ${stdout.trim()}`);
+}
+
+/** An app's `declare module` must reach through the built declarations, which only an installed package can show. */
+function assertTypesOfContext() {
+  const file = join(app, "context.ts");
+  cpSync(join(import.meta.dirname, "packed-app/context.ts"), file);
+  const options = ["--ignoreConfig", "--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext"];
+  run("npm", ["exec", "--", "tsc", ...options, file]);
 }
 
 async function runMainJob() {
@@ -108,13 +116,14 @@ install(source);
 const entries = Object.keys(exports)
   .filter((path) => exports[path].endsWith(".js"))
   .map((path) => name + path.slice(1));
-assertLoads(entries.filter((entry) => !/\/(react|sqlite|postgres|openai)$/.test(entry)));
+assertLoads(
+  entries.filter((entry) => !/\/(react|sqlite|postgres|openai|ai-sdk|langgraph|openai-agents)$/.test(entry)),
+);
 assertNamesPeer("askback/sqlite", "libsql", 'entry.sqliteStore("chats.db")');
 assertNamesPeer("askback/postgres", "pg", 'entry.postgresStore("postgres://127.0.0.1:1/none")');
 
-install(
-  ...["react", "react-dom", "libsql", "pg", "openai"].map((peer) => `${peer}@${devDependencies[peer]}`),
-);
+install(...Object.keys(peerDependencies).map((peer) => `${peer}@${devDependencies[peer]}`));
 assertLoads(entries);
+assertTypesOfContext();
 await runMainJob();
 console.log("The installed package runs the main job: ask, reload, answer, go on.");

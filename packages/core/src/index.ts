@@ -21,7 +21,7 @@ export type {
   ExternalTurn,
   ExternalTurnResult,
 } from "./agent/external/types";
-export type { Channel, ChannelContext, ChannelEvent } from "./channels/types";
+export type { Channel, ChannelContext, ChannelEvent, ChannelUpdate } from "./channels/types";
 export type { ChatOptions } from "./host/create-chat";
 export type { ConnectOptions } from "./client/remote";
 export type {

@@ -2,6 +2,7 @@ import { isRecord, isSameJson, type Json } from "../json";
 import { checkPositive } from "../limits";
 import { approvalPath, editPath } from "../log/paths";
 import type { Call } from "../log/shapes";
+import { isBackground } from "../protocol/access";
 import type { ToolItem } from "../protocol/types";
 import { approversOf, policyOf, readApprovers, toApproverOptions } from "../question/approvers";
 import { defaultApprovalText } from "../question/default-text";
@@ -125,7 +126,9 @@ async function approveEdit(
   }
 
   const isSamePolicy = isSameJson(policyOf(readApprovers(options, "approval")), policyOf(first));
-  if (!recorded && isSamePolicy && contains(input.shown, edit)) {
+  // Whoever it escalated to may approve only what would have escalated to them too.
+  const isStillTheirs = edited.escalatedAt === undefined || isSameJson(options.escalate?.to, edited.assignee);
+  if (!recorded && isSamePolicy && isStillTheirs && contains(input.shown, edit)) {
     return verdictOf(steps, approvalPath(proposal.path), edited, input);
   }
   const question = await ask(
@@ -212,9 +215,15 @@ function wasJustRejected({ run }: Steps, tool: string, input: Json): boolean {
   return run.questions.some(
     ({ question, closedSeq = 0 }) =>
       closedSeq > run.messageSeq &&
-      (question.status === "declined" || question.withdrawn) &&
+      isRejection(question) &&
       question.kind === "approval" &&
       question.tool === tool &&
       isSameJson(question.input, input),
   );
+}
+
+/** A background approval that expired counts too: each try gets a run of its own, so no budget would end them. */
+function isRejection(question: Question): boolean {
+  const hasExpired = question.status === "timed_out" && isBackground(question);
+  return question.status === "declined" || question.withdrawn === true || hasExpired;
 }

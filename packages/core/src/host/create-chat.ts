@@ -5,7 +5,6 @@ import type { Complete, LocalChat } from "../protocol/types";
 import type { OnAskUser } from "../question/types";
 import { checkAgents } from "../run/definition";
 import { DEFAULT_TIMEOUTS } from "../run/runtime";
-import type { Tracer } from "../run/tracer";
 import { memoryStore } from "../stores/memory";
 import { driverOf, type Store } from "../stores/types";
 import { Host, type SharedOptions } from "./host";
@@ -28,8 +27,6 @@ export interface ChatOptions extends SharedOptions {
   groups?: string[];
   /** Reaches `RunInfo.context`. It is stored, so it must be JSON. */
   context?: AppContext;
-  /** An OpenTelemetry tracer. Spans follow the GenAI conventions, and hold no content. */
-  tracer?: Tracer;
   limits?: Partial<ChatLimits>;
 }
 

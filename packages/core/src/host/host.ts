@@ -3,6 +3,7 @@ import { fromStore } from "../log/chat-log";
 import type { ChatKey } from "../protocol/types";
 import type { Runtime } from "../run/runtime";
 import { readSecretKeys } from "../run/seal";
+import type { Tracer } from "../run/tracer";
 import { keyText } from "../stores/types";
 import { within } from "../timers";
 import { guardReporter, logUnseenError, type OnError } from "./reporter";
@@ -16,6 +17,8 @@ export interface SharedOptions {
   secretKey?: string | readonly string[];
   /** Hears once of each failed run, thrown tool or rule, failed delivery and fault of the store. */
   onError?: OnError;
+  /** An OpenTelemetry tracer. Spans follow the GenAI conventions, and hold no content. */
+  tracer?: Tracer;
 }
 
 type HostOptions = SharedOptions & Omit<Runtime, "hostId" | "now" | "report" | "secretKeys">;

@@ -25,7 +25,9 @@ export function queueFollowUp(tx: Transaction, followUp: NonNullable<QuestionOri
   if (!tx.state.activeRun) tx.emit({ type: "started", runId });
 }
 
-/** Whether this is a follow-up run that has yet to make its call, or to refuse it. */
+/** Whether this is a follow-up run that has yet to start its call, or to refuse it. */
 export function owesBackgroundCall(run: Run | undefined): boolean {
-  return run?.background !== undefined && !run.steps.get(BACKGROUND_CALL_PATH)?.outcome;
+  if (!run?.background) return false;
+  const { outcome, starts, agentInput } = run.steps.get(BACKGROUND_CALL_PATH) ?? {};
+  return !outcome && !starts && agentInput === undefined;
 }

@@ -70,7 +70,9 @@ function answer(tx: Transaction, user: User, question: Question, answering: Answ
   if (issues.length) return issues;
 
   const { ok, ...details } = checked;
-  const approvals = withVote(tx, user, question);
+  const note =
+    question.kind === "review" ? (details.answer as Question<"review">["answer"])?.feedback : undefined;
+  const approvals = withVote(tx, user, question, note);
   if (approvals && approvals.by.length < approvals.needed) {
     changePolicy(tx, question, { approvals });
     return [];
@@ -82,15 +84,25 @@ function answer(tx: Transaction, user: User, question: Question, answering: Answ
     status: "answered",
     approvals,
     answer: withSecretsMasked(question, details.answer),
-    feedback:
-      question.kind === "review" ? (details.answer as Question<"review">["answer"])?.feedback : undefined,
+    feedback: approvals ? notesOf(approvals) : note,
     closedBy: user.id || undefined,
   });
   return [];
 }
 
-function withVote({ now }: Transaction, { id, name }: User, { approvals }: Question): Question["approvals"] {
-  return approvals && { ...approvals, by: [...approvals.by, { id, name: name ?? undefined, at: now }] };
+function withVote(
+  { now }: Transaction,
+  user: User,
+  { approvals }: Question,
+  feedback?: string,
+): Question["approvals"] {
+  const vote = { id: user.id, name: user.name ?? undefined, at: now, feedback };
+  return approvals && { ...approvals, by: [...approvals.by, vote] };
+}
+
+/** A yes may come with a condition, so the words of every voter go on. */
+function notesOf({ by }: NonNullable<Question["approvals"]>): string | undefined {
+  return by.flatMap(({ feedback }) => feedback ?? []).join("\n") || undefined;
 }
 
 function withSecretsMasked(question: Question, answer: Answer): Answer {

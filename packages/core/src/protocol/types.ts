@@ -109,6 +109,7 @@ export interface QuestionItem {
 export type Item = MessageItem | ReasoningItem | ToolItem | QuestionItem | NoticeItem | AgentItem | PlanItem;
 
 export interface ChatState {
+  /** The chat's id. */
   id: string;
   /** The position in the log that this state reflects. */
   seq: number;
@@ -116,10 +117,13 @@ export interface ChatState {
   agent: string;
   /** A pending question makes it `waiting`, also while paused. */
   status: "loading" | "idle" | "running" | "waiting" | "paused";
+  /** The transcript, oldest first: messages, calls, questions and notices. */
   items: Item[];
+  /** The questions that wait for an answer, oldest first. */
   pending: Question[];
   /** The run that has not ended yet. `working` is false while it only waits for a person. */
   activeRun?: { id: string; working: boolean; paused: boolean };
+  /** How the last run ended, with its error if it failed. */
   lastRun?: RunResult;
 }
 
@@ -149,21 +153,29 @@ export interface Chat {
   subscribe(listener: (state: ChatState) => void): () => void;
   /** `question` also fires for each question that is pending when the chat loads. */
   on<E extends keyof ChatEvents>(event: E, listener: (value: ChatEvents[E]) => void): () => void;
+  /** Sends a message. While the agent works, it is queued. */
   send(text: string, options?: SendOptions): Promise<void>;
   /** Sends, then waits for the end of the run. */
   run(text: string, options?: SendOptions): Promise<RunResult>;
   /** The state, once it is loaded and no work is under way. */
   settled(): Promise<ChatState>;
+  /** Answers a question, or says yes to it. */
   answer(id: string, value?: unknown): Promise<AnswerResult>;
+  /** Says no to a question, with or without a reason. */
   decline(id: string, feedback?: string): Promise<AnswerResult>;
   /** Starts the deadline again. */
   extend(id: string): Promise<AnswerResult>;
   /** Takes back a request that waits for someone else. Only the chat's owner can. */
   withdraw?(id: string): Promise<AnswerResult>;
+  /** Lets the steps that have begun finish, and starts no more. */
   pause(): Promise<void>;
+  /** Goes on after `pause`. */
   resume(): Promise<void>;
+  /** Ends the run, and cancels its questions and the queued messages. */
   cancel(): Promise<void>;
+  /** Tries the last run again, after it failed. */
   retry(): Promise<void>;
+  /** Gives the chat to another agent. */
   switchAgent(name: string): Promise<void>;
   /** Lets go of timers and connections. The log stays, and using the chat again reopens it. */
   close(): Promise<void>;
@@ -183,6 +195,7 @@ export interface RemoteOptions {
   api: string;
   /** A function is called for each request, so it can give a fresh token. */
   headers?: Record<string, string> | (() => Record<string, string> | Promise<Record<string, string>>);
+  /** Makes the requests, as to add credentials of your own. @default the global `fetch` */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 

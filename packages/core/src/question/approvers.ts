@@ -21,10 +21,12 @@ export function readApprovers(
     approvals: approvals > 1 ? { needed: approvals, by: [] } : undefined,
     selfApproval: selfApproval ? undefined : false,
     remindAfterMs: remindAfterMs === undefined ? undefined : readDelay("remindAfterMs", remindAfterMs),
-    escalate: escalate && {
-      afterMs: readDelay("escalate.afterMs", escalate.afterMs),
-      to: readAssignee("escalate.to", escalate.to),
-    },
+    escalate: escalate
+      ? {
+          afterMs: readDelay("escalate.afterMs", escalate.afterMs),
+          to: readAssignee("escalate.to", escalate.to),
+        }
+      : undefined,
   });
 }
 
@@ -66,7 +68,7 @@ export function policyOf({ assignee, approvals, selfApproval = true }: Approvers
 /** Whether anything but the owner's own yes is needed. */
 export function hasPolicy(approvers: Approvers): boolean {
   const { assignee, needed, selfApproval } = policyOf(approvers);
-  return assignee !== undefined || needed > 1 || !selfApproval;
+  return assignee !== undefined || needed > 1 || !selfApproval || approvers.escalate !== undefined;
 }
 
 /** Says so if there are too few people who may say yes. A group may have any number. */

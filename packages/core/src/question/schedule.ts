@@ -1,4 +1,4 @@
-import type { Question } from "./types";
+import type { Assignee, Question } from "./types";
 
 // When a pending question needs attention although nobody has answered. `null` means never.
 
@@ -6,8 +6,18 @@ export function remindAt({ askedAt, remindAfterMs, remindedAt }: Question): numb
   return remindAfterMs === undefined || remindedAt !== undefined ? null : askedAt + remindAfterMs;
 }
 
-export function escalateAt({ askedAt, escalate, escalatedAt }: Question): number | null {
-  return escalate === undefined || escalatedAt !== undefined ? null : askedAt + escalate.afterMs;
+export function escalateAt(question: Question): number | null {
+  const { askedAt, escalate, escalatedAt } = question;
+  if (escalate === undefined || escalatedAt !== undefined) return null;
+  return couldFinish(escalate.to, question) ? askedAt + escalate.afterMs : null;
+}
+
+/** One person gives one yes. While that would not be enough, the question stays with those who can still give more. */
+function couldFinish(to: Assignee, { approvals, selfApproval, requestedBy }: Question): boolean {
+  if ("group" in to) return true;
+  if (selfApproval === false && to.user === requestedBy?.id) return false;
+  if (!approvals) return true;
+  return approvals.needed - approvals.by.length === 1 && !approvals.by.some(({ id }) => id === to.user);
 }
 
 /** The earliest of its deadline, its reminder and its escalation. */

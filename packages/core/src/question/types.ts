@@ -162,7 +162,7 @@ export interface ApproverOptions {
 /** Who decides a question, as the question says it. */
 export interface Approvers extends Pick<ApproverOptions, "assignee" | "remindAfterMs" | "escalate"> {
   /** Present where one yes is not enough. `by` lists those who have approved so far. */
-  approvals?: { needed: number; by: (Person & { at: number })[] };
+  approvals?: { needed: number; by: (Person & { at: number; feedback?: string })[] };
   /** `false` when the chat's owner may not approve. */
   selfApproval?: boolean;
 }

@@ -15,8 +15,8 @@ export async function ask(scope: Scope, path: string, spec: QuestionSpec, option
     standingQuestion(scope, path, spec) ??
     (await scope.write((tx) => standingQuestion(scope, path, spec) ?? open(tx, scope, path, spec, options)));
   const question = await untilClosed(scope, id);
-  if (!options.revealsSecrets || !scope.ledger.questions.get(id)?.handles) return question;
-  return callApp(scope, "the secrets", () => scope.execution.session.secrets.withValues(question));
+  if (!options.revealsSecrets || scope.ledger.secrets.size === 0) return question;
+  return callApp(scope, "the secrets", () => scope.execution.session.secrets.withValues(question, spec));
 }
 
 export async function untilClosed(scope: Scope, id: string): Promise<ClosedQuestion> {

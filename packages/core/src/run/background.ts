@@ -1,11 +1,11 @@
 import { randomId } from "../id";
+import { isSameJson } from "../json";
 import { approvalPath, editPath, parentOf } from "../log/paths";
 import type { QuestionOrigin } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import type { QuestionSpec } from "../question/types";
 import { ask, open, standingQuestion } from "./ask";
 import { WAITS_IN_BACKGROUND } from "./history/sentences";
-import { showsSame } from "./same-question";
 import type { Scope } from "./scope";
 import type { BackgroundOptions } from "./steps";
 
@@ -40,11 +40,13 @@ function isAlreadyWaiting(
   spec: QuestionSpec<"approval">,
 ): boolean {
   const queued = ledger.queue.flatMap(({ background }) => Object.values(background?.questions ?? {}));
-  const shown = scope.redact.question(spec);
+  // Not the whole question, since its reason may quote the latest message.
+  const call = ({ tool, input }: QuestionSpec<"approval">) => [tool, scope.redact.json(input)];
   return [...state.pending.map(({ id }) => id), ...queued].some((id) => {
     const record = ledger.questions.get(id);
     const isAlive = record?.question.status === "pending" || record?.question.status === "answered";
-    return isAlive && record.origin.followUp !== undefined && showsSame(record.asked, shown);
+    if (!isAlive || !record.origin.followUp || record.asked.kind !== "approval") return false;
+    return isSameJson(call(record.asked), call(spec));
   });
 }
 

@@ -17,10 +17,9 @@ interface Child extends ChildOptions {
 }
 
 /** See `Steps.child`. */
-export async function runChild(parent: Scope, path: string, child: Child): Promise<Outcome> {
+export async function runChild(parent: Scope, path: string, child: Child): Promise<void> {
   const { agent, isInternal, kind, label, task, call } = child;
-  const recorded = parent.step(path)?.outcome;
-  if (recorded) return recorded;
+  if (parent.step(path)?.outcome) return;
 
   const scope = new Scope(parent.execution, { parent, path, agent, isInternal });
   const input = parent.redact.text(child.input);
@@ -46,7 +45,7 @@ export async function runChild(parent: Scope, path: string, child: Child): Promi
     outcome = { error: { ...toRunError(error), paths: failedPathsOf(error) } };
   }
   scope.end();
-  outcome = parent.redact.outcome(outcome);
+  outcome = parent.redact.hideOutcome(outcome);
 
   await parent.write((tx) => {
     if (parent.step(path)?.outcome) return;
@@ -58,7 +57,6 @@ export async function runChild(parent: Scope, path: string, child: Child): Promi
     }
     if (!isInternal) tx.patch(id, { status: "error" in outcome ? "failed" : "done" });
   });
-  return parent.step(path)?.outcome ?? outcome;
 }
 
 type AgentCall = NonNullable<ChildOptions["call"]>;

@@ -12,7 +12,7 @@ import { chatSoFar } from "./history/chat-so-far";
 import { answersUnder } from "./history/recap";
 import { followUpText, messagesOf, wasContinued } from "./history/turns";
 import { recall, remember } from "./memory";
-import { once, refuse } from "./once";
+import { onceForCode, refuse } from "./once";
 import { toPublicError } from "./public-error";
 import { reply } from "./reply";
 import type { Scope } from "./scope";
@@ -40,7 +40,12 @@ export function createSteps(scope: Scope): Steps {
     hasSecretKey: scope.runtime.secretKeys.length > 0,
     askUserTimeoutMs: scope.timeouts.askUserTimeoutMs,
 
-    recorded: (path) => scope.step(path),
+    recorded(path) {
+      const step = scope.step(path);
+      return step?.outcome && ledger.secrets.size
+        ? { ...step, outcome: scope.redact.restore(step.outcome) }
+        : step;
+    },
     recordedPaths: () =>
       [...run.steps.keys()].filter((path) => isUnder(path, scope.path) && parentOf(path) === scope.path),
     questionAt: (path) => ledger.questionAt(run, path)?.asked,
@@ -58,7 +63,7 @@ export function createSteps(scope: Scope): Steps {
       if (openCheckpoint(scope)) await admit(scope, path);
     },
     reply: (path, options) => reply(scope, path, options),
-    once: (path, effect) => once(scope, path, effect),
+    once: (path, effect) => onceForCode(scope, path, effect),
     refuse: (path, error, tool) => refuse(scope, path, error, tool),
     ask: ((path, spec, options) => ask(scope, path, spec, options)) as Steps["ask"],
     askInBackground: (path, spec, options) => askInBackground(scope, path, spec, options),

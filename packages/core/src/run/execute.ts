@@ -24,7 +24,10 @@ export function execute(session: RunSession, run: Run, claim: Claim): void {
   const scope = new Scope(execution, { path: "", agent });
   const main = async () => {
     if (scope.ledger.secrets.size) await callApp(scope, "the secrets", () => session.secrets.learnAll());
-    return scope.redact.text(await traceAgent(scope, () => agent.execute(createSteps(scope), run.input)));
+    const text = await traceAgent(scope, () => agent.execute(createSteps(scope), run.input));
+    // A model's own words hold a secret only by chance, as a year may hold a PIN. A mask would point to it.
+    const lastMessage = session.log.state.items.findLast((item) => item.type === "message");
+    return lastMessage?.role === "assistant" && lastMessage.text === text ? text : scope.redact.text(text);
   };
   execution.start(main, scope.timeouts.inactivityTimeoutMs ?? Infinity);
 }

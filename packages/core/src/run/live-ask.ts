@@ -26,7 +26,7 @@ export async function askLive(
   const isClosed = () => find()?.status !== "pending";
   const result = async (): Promise<ClosedQuestion> => {
     const stored = find();
-    if (stored && stored.status !== "pending") return session.secrets.withValues(stored);
+    if (stored && stored.status !== "pending") return session.secrets.withValues(stored, spec);
     return { ...unstored, ...stored, status: "cancelled", closedAt: now() } as ClosedQuestion;
   };
   if (signal?.aborted || !session.isOpen) return result();

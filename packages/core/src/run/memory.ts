@@ -8,12 +8,13 @@ function memoryOf(scope: Scope) {
 }
 
 /** See `Steps.recall`. */
-export const recall = (scope: Scope): Json | undefined => parseJson(memoryOf(scope)?.text ?? "");
+export const recall = (scope: Scope): Json | undefined =>
+  scope.redact.restore(parseJson(memoryOf(scope)?.text ?? ""));
 
 export function remember(tx: Transaction, scope: Scope, value: Json): void {
   // A renamed agent goes on with its memory under the name that it was first kept by.
   const { text: earlier = "", agentPath = scope.speaker.agentPath } = memoryOf(scope) ?? {};
-  const text = JSON.stringify(value);
+  const text = JSON.stringify(scope.redact.hide(value));
   if (text !== earlier)
     tx.emit({ type: "_memory", path: scope.path, agentPath, delta: toDelta(earlier, text) });
 }

@@ -15,12 +15,19 @@ import type { Effect, EffectEnd, EffectResult, ShownTool } from "./effect";
 import { createEffectContext } from "./effect-context";
 import { MAY_HAVE_HAPPENED } from "./history/sentences";
 import { remember } from "./memory";
+import { approversForRepeat } from "./repeat-approvers";
 import type { Scope } from "./scope";
 import { showToolEnd, showToolStart, toolEndingOf } from "./tool-item";
 import { traceTool } from "./trace";
 
-/** See `Steps.once`. A start with no outcome means that its process died. */
-export async function once(scope: Scope, path: string, effect: Effect): Promise<EffectEnd> {
+/** See `Steps.once`. */
+export async function onceForCode(scope: Scope, path: string, effect: Effect): Promise<EffectEnd> {
+  const end = await once(scope, path, effect);
+  return "refusal" in end ? end : scope.redact.restore(end);
+}
+
+/** A start with no outcome means that its process died. */
+async function once(scope: Scope, path: string, effect: Effect): Promise<EffectEnd> {
   // A process that was only slow may store the outcome at any moment, so it is looked for after every wait.
   const outcome = () => scope.step(path)?.outcome;
   for (;;) {
@@ -51,7 +58,7 @@ async function askToStartAgain(scope: Scope, effectPath: string, effect: Effect,
     editable: false,
     interrupted: true,
   };
-  for (const [index, approvers] of (effect.approvers ?? [{}]).entries()) {
+  for (const [index, approvers] of approversForRepeat(scope, effectPath, effect.approvers).entries()) {
     const path = againPath(effectPath, starts, index);
     const spec = asStored({ ...asked, ...approvers }) as QuestionSpec;
     const id = await scope.write((tx) => {
@@ -71,7 +78,7 @@ async function start(scope: Scope, path: string, effect: Effect, starts: string[
   const token = randomId(8);
   // Registered before the start is stored: a handover in between must let it run, or it would look interrupted.
   const activity = new Activity(scope, `"${effect.name}"`, effect.readOnly ? "read" : "call");
-  const { context, stopProgress } = createEffectContext(scope, path, activity, once);
+  const { context, stopProgress } = createEffectContext(scope, path, activity, onceForCode);
   try {
     const hasStarted = await execution.write((tx) => {
       const step = scope.step(path);
@@ -106,7 +113,9 @@ function record(
 ): void {
   if (scope.hasEnded || scope.step(path)?.outcome) return;
   const { usage, memory, ...result } = "value" in settled ? settled.value : {};
-  const outcome = scope.redact.outcome("error" in settled ? { error: toRunError(settled.error) } : result);
+  const outcome = scope.redact.hideOutcome(
+    "error" in settled ? { error: toRunError(settled.error) } : result,
+  );
   tx.step(path, { outcome });
   if (usage) tx.emit({ type: "_usage", usage });
   if (memory !== undefined) remember(tx, scope, memory);

@@ -1,5 +1,6 @@
 import { isSameJson } from "../json";
-import type { Question, QuestionSpec } from "../question/types";
+import { secretFieldsOf } from "../question/secrets";
+import type { FormField, Question, QuestionSpec } from "../question/types";
 
 /** How a question is presented. A change to these changes nothing that the person agreed to. */
 const PRESENTATION = ["header", "meta", "tone", "approveLabel", "remember", "editable", "inputSchema"];
@@ -17,11 +18,19 @@ export function showsSame(recorded: Question, spec: QuestionSpec): boolean {
   const keys = [...Object.keys(spec), ...APPROVERS].filter((key) => !ignored.includes(key));
   const valuesOf = (source: object) => keys.map((key) => (source as Record<string, unknown>)[key]);
   const was = valuesOf(recorded);
-  return isSameJson(was, valuesOf(spec)) || isSameJson(was, valuesOf(asInFormat1(spec)));
+  return isSameJson(was, valuesOf(spec)) || isSameJson(was, valuesOf(asInFormat1(spec, recorded)));
 }
 
-/** Format 1 kept only a choice's label and description, and an upgrade must not ask again. */
-function asInFormat1(spec: QuestionSpec): QuestionSpec {
-  if (spec.kind !== "ask") return spec;
-  return { ...spec, choices: spec.choices.map(({ label, description }) => ({ label, description })) };
+/** Format 1 knew neither a choice's newer members nor password fields, and an upgrade must not ask again. */
+function asInFormat1(spec: QuestionSpec, recorded: Question): QuestionSpec {
+  if (spec.kind === "ask") {
+    return { ...spec, choices: spec.choices.map(({ label, description }) => ({ label, description })) };
+  }
+  if (spec.kind !== "form" || recorded.kind !== "form") return spec;
+  const properties = { ...spec.schema.properties };
+  for (const name of secretFieldsOf(spec)) {
+    const was = recorded.schema.properties[name]?.default;
+    properties[name] = { ...properties[name], format: undefined, default: was } as FormField;
+  }
+  return { ...spec, schema: { ...spec.schema, properties } };
 }

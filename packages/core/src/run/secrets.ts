@@ -2,7 +2,7 @@ import { AskbackError } from "../errors";
 import { randomId } from "../id";
 import type { Ledger } from "../log/ledger";
 import type { StoredSecret } from "../log/records";
-import type { ClosedQuestion } from "../question/types";
+import type { ClosedQuestion, QuestionSpec } from "../question/types";
 import { Redactor } from "./redact";
 import type { Runtime } from "./runtime";
 import { seal, unseal } from "./seal";
@@ -47,8 +47,8 @@ export class Secrets {
   }
 
   /** A copy of the question for the code that asked it, with each secret in place of its mask. */
-  async withValues(question: ClosedQuestion): Promise<ClosedQuestion> {
-    const copy = structuredClone(question);
+  async withValues(question: ClosedQuestion, asked?: QuestionSpec): Promise<ClosedQuestion> {
+    const copy = structuredClone(asked ? this.redactor.unmaskAnswer(question, asked) : question);
     const handles = Object.entries(this.ledger.questions.get(question.id)?.handles ?? {});
     if (!handles.length || copy.kind !== "form" || copy.status !== "answered") return copy;
     for (const [field, handle] of handles)
@@ -64,7 +64,11 @@ export class Secrets {
   async #open(stored: StoredSecret): Promise<string | undefined> {
     const value =
       "value" in stored ? stored.value : await unseal(stored.sealed, stored.handle, this.runtime.secretKeys);
-    if (value) this.redactor.learn(value);
+    if (value)
+      this.redactor.learn(
+        value,
+        `${stored.questionId}.${[...this.ledger.secrets.keys()].indexOf(stored.handle)}`,
+      );
     return value;
   }
 }

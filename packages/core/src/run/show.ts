@@ -20,7 +20,14 @@ export async function show(
   if (scope.step(path)) return id;
   await scope.write((tx) => {
     if (scope.step(path)) return;
-    tx.step(path, { kind, caveat, outcome: {} });
+    tx.step(path, {
+      kind,
+      caveat: caveat && {
+        about: scope.redact.text(caveat.about),
+        warning: scope.redact.text(caveat.warning),
+      },
+      outcome: {},
+    });
     tx.show(toItem(scope, id, shown));
   });
   return id;
@@ -48,9 +55,17 @@ function showSoon(scope: Scope, change: (tx: Transaction) => void): void {
 /** See `Steps.streamText`. */
 export function streamText(scope: Scope, path: string) {
   const text = new StreamedText(scope, path, "message");
+  let held = "";
   return {
-    add: (delta: string) => text.add(delta),
+    add(delta: string) {
+      // A secret may be split over several deltas, so as much as could be the start of one waits.
+      const redacted = scope.redact.text(held + delta);
+      const sure = Math.max(redacted.length - Math.max(scope.redact.longest - 1, 0), 0);
+      text.add(redacted.slice(0, sure));
+      held = redacted.slice(sure);
+    },
     finish() {
+      text.add(held);
       text.stop();
       showSoon(scope, (tx) => text.finish(tx));
     },
@@ -60,7 +75,13 @@ export function streamText(scope: Scope, path: string) {
 /** See `Steps.showCall`. */
 export function showCall(scope: Scope, path: string, call: ShownCall): void {
   const id = scope.itemId(path);
-  const change = asStored(call);
+  const { redact } = scope;
+  const change: ShownCall = asStored({
+    ...call,
+    input: redact.json(call.input),
+    output: redact.json(call.output),
+    error: redact.json(call.error),
+  });
   showSoon(scope, (tx) => {
     if (tx.item(id)) tx.patch(id, change);
     else tx.show({ type: "tool", id, ...scope.speaker, name: "", input: null, status: "running", ...change });

@@ -2,7 +2,7 @@ import type { ErrorContext, RunError } from "../errors";
 import type { Json } from "../json";
 import type { ChatLimits } from "../limits";
 import type { QuestionRecord, Step } from "../log/ledger";
-import type { BackgroundCall, Caveat, Outcome } from "../log/records";
+import type { BackgroundCall, Caveat } from "../log/records";
 import type { Turn } from "../log/shapes";
 import type { ModelMessage } from "../models/types";
 import type { Agent, RunInfo } from "../protocol/agent";
@@ -31,6 +31,7 @@ export interface Steps {
 
   // What the log has
 
+  /** Its outcome holds any secrets that the app's code had put there. */
   recorded(path: string): Readonly<Step> | undefined;
   /** The paths of the recorded steps that are directly under this agent's. */
   recordedPaths(): string[];
@@ -87,8 +88,8 @@ export interface Steps {
   ): Promise<ClosedQuestion | undefined>;
   /** Waits for the question that the log has at this path, if there is one, without asking anything. */
   untilClosed(path: string): Promise<ClosedQuestion | undefined>;
-  /** Runs another agent to its end. Its text, or its failure, is the outcome. */
-  child(path: string, agent: Agent, input: string, options: ChildOptions): Promise<Outcome>;
+  /** Runs another agent to its end. Its text, or its failure, is then the recorded outcome. */
+  child(path: string, agent: Agent, input: string, options: ChildOptions): Promise<void>;
   /** Adds an item to the chat, and gives its id. */
   show(path: string, item: ShownItem, options?: { kind?: string; caveat?: Caveat }): Promise<string>;
   /** Streams a message that is no step of its own. */

@@ -1,7 +1,9 @@
+import { mapStrings } from "../json";
 import type { Outcome } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import type { ToolItem } from "../protocol/types";
 import type { ShownTool } from "./effect";
+import { withMasks } from "./placeholder";
 import { toPublicError } from "./public-error";
 import type { Scope } from "./scope";
 import { createThrottle } from "./throttle";
@@ -28,7 +30,9 @@ export function showToolEnd(
 export function toolEndingOf(scope: Scope, outcome: Outcome, thrown: unknown): ToolEnding {
   if ("error" in outcome)
     return { status: "failed", error: toPublicError(scope.execution.session, thrown).message };
-  return outcome.value === undefined ? { status: "done" } : { status: "done", output: outcome.value };
+  if (outcome.value === undefined) return { status: "done" };
+  const hasSecrets = scope.ledger.secrets.size > 0;
+  return { status: "done", output: hasSecrets ? mapStrings(outcome.value, withMasks) : outcome.value };
 }
 
 /** The line under a running call. Only the latest text is stored, a few times a second. */

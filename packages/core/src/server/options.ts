@@ -47,6 +47,8 @@ export interface ServerOptions extends SharedOptions {
   store: Store;
   /** Says who is calling. `null` gives 401. */
   authorize(request: Request): Identity | Promise<Identity>;
+  /** Gives the text that a browser gets in place of a thrown message. By default it gets that message. */
+  formatError?(error: unknown): string;
   channels?: readonly Channel[];
   limits?: Partial<ServerLimits>;
   /** Other origins whose pages may call this server, such as `https://app.example.com`. */

@@ -154,7 +154,7 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
       ...body,
       question: body.question as unknown as QuestionInput,
       userId: user.id,
-      name: user.name,
+      name: user.name ?? undefined,
     };
     const asking = await readAskingOverHttp(options, limits);
     const { question, isNew } = await service.withChat(asking.chat, (session) => openOnce(session, asking));

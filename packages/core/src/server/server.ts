@@ -4,6 +4,7 @@ import { createLocalChat } from "../host/local-chat";
 import { logError } from "../host/reporter";
 import { checkPositive, withDefaults } from "../limits";
 import { isReserved } from "../log/reserved";
+import type { AppContext } from "../protocol/agent";
 import type { Complete, LocalChat } from "../protocol/types";
 import type { ClosedFor, KindOf, Question, QuestionInput } from "../question/types";
 import { checkAgents } from "../run/definition";
@@ -28,7 +29,7 @@ interface ServerChatOptions {
   /** The user's name, for `requestedBy`. */
   name?: string;
   groups?: string[];
-  context?: unknown;
+  context?: AppContext;
   /** For the runs that this chat object starts, in place of their agents' own. `null` for no deadline. */
   askUserTimeoutMs?: number | null;
 }
@@ -73,6 +74,8 @@ export function createAgentServer(options: ServerOptions): AgentServer {
     timeouts: timeoutsFromEnvironment(),
     secretKey: options.secretKey,
     onError: options.onError ?? logError,
+    formatError: options.formatError,
+    tracer: options.tracer,
   });
   const service = new Service(host, options.waitUntil);
   const routes = createRoutes(service, options, limits);

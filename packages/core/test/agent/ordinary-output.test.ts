@@ -90,6 +90,20 @@ describe("arguments", () => {
     expect((await callWith(z.object({ x: schema }), { x: sent })).ran).toEqual({ x: ran });
   });
 
+  test("a recursive union costs no more than its depth", async () => {
+    const branch = (key) =>
+      z.object({
+        [key]: note,
+        get inner() {
+          return nested.optional();
+        },
+      });
+    const nested = z.union([branch("a"), branch("b")]);
+    // With a list of schemas that doubled at each level, this would never end.
+    const wrap = (innermost) => Array.from({ length: 60 }).reduce((inner) => ({ inner }), innermost);
+    expect((await callWith(z.object({ inner: nested }), wrap({ a: null }))).ran).toEqual(wrap({}));
+  });
+
   test("null for a required argument is still an error", async () => {
     expect((await callWith(z.object({ city: z.string() }), { city: null })).told).toMatch(/city: .*null/);
   });
@@ -250,6 +264,7 @@ describe("replies", () => {
     "<tool_call>\n<function=note>\n<parameter=text>a</parameter>\n</function>\n</tool_call>",
     "<tool_call>note\n<arg_key>text</arg_key><arg_value>a</arg_value></tool_call>",
     '<function_calls>\n<invoke name="note"><parameter name="text">a</parameter></invoke></function_calls>',
+    '<tool_call>{"arguments": {"text": "a"}, "name": "note"}</tool_call>',
     '<function=note>{"text":"a"}</function>',
     '[TOOL_CALLS]note[ARGS]{"text":"a"}',
     '<|python_tag|>{"name":"note","parameters":{}}',
@@ -271,6 +286,9 @@ describe("replies", () => {
     'Like this:\n```xml\n<tool_call>{"name":"note","arguments":{}}</tool_call>',
     '<tool_call>{"name":"weather","arguments":{}}</tool_call>',
     '<tool_call>{"name":"note","arguments":{}}</tool_call> is how Qwen writes it.',
+    "Two steps:\n1. Split the output at </think>\n2. Keep the rest.",
+    'Qwen wraps a call in <tool_call> tags, and names the tool, such as "note", inside them [1]',
+    'Like this:\n\n    <tool_call>{"name":"note","arguments":{}}</tool_call>',
     "It ends its reasoning with `</think>`\nand then replies.",
   ])("%s is left alone", async (text) => {
     expect((await replyWith([[text]])).result.text).toBe(text);

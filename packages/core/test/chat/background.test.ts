@@ -192,3 +192,15 @@ test("in a nested agent it blocks as any approval does", async () => {
   expect([question.background, chat.getState().activeRun.working]).toEqual([undefined, false]);
   expect((await answer(chat, question)).lastRun.text).toBe("Paid");
 });
+
+test("once the call has started, a cancel ends it as it does any other", async () => {
+  const { chat, question, ran } = await waiting([]);
+  ran.mockReturnValue(new Promise(() => {}));
+  await chat.answer(question.id);
+  await expect.poll(() => ran.mock.calls).toHaveLength(1);
+  await chat.cancel();
+  expect([chat.getState().lastRun.status, itemsOf(chat, "tool")[0].status]).toEqual([
+    "cancelled",
+    "interrupted",
+  ]);
+});

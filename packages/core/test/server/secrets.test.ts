@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { inspect } from "node:util";
-import { createChat, memoryStore, workflow } from "askback";
+import { createChat, externalAgent, memoryStore, router, workflow } from "askback";
 import { sqliteStore } from "askback/sqlite";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
 import {
   agentWith,
@@ -178,4 +178,102 @@ test("chat.ask gives the value while the receipt has a mask, and onAskUser goes 
   expect((await login).answer).toEqual({ user: "ann", password: SECRET });
   expect(chat.getState().items[0].question.answer).toEqual({ user: "ann", password: MASK });
   expect(onAskUser).toHaveBeenCalledOnce();
+});
+
+describe("a secret that is also an ordinary word", () => {
+  /** Asks for a password, gives it this value, and then runs `then`. */
+  async function after(password, then) {
+    const store = memoryStore();
+    const execute = async (_, context) =>
+      then(context, (await context.ask("login", keyForm)).answer.password);
+    const chat = openChat({
+      store,
+      secretKey: "key",
+      userId: "ann",
+      agent: workflow({ name: "w", execute }),
+    });
+    const state = await answer(chat, (await start(chat))[0], { user: "ann", password });
+    return {
+      chat,
+      state,
+      stored: async () => JSON.stringify(await store.read({ userId: "ann", chatId: "chat" }, 0)),
+    };
+  }
+
+  test("changes nothing that a workflow decides", async () => {
+    const { state } = await after("large", async ({ step, confirm }) => {
+      const order = await step("load", () => ({ large: true, size: "large" }));
+      if (order.large && order.size === "large") await confirm("ok", "Pay?");
+    });
+    expect(state.pending).toMatchObject([{ kind: "review" }]);
+  });
+
+  test.each(["assignee", "admin", "id"])(
+    "%s takes no assignee from an external agent's approval",
+    async (password) => {
+      const question = {
+        kind: "approval",
+        text: "Pay?",
+        tool: "pay",
+        input: {},
+        assignee: { group: "admins" },
+      };
+      const outside = externalAgent({
+        name: "outside",
+        turn: () => ({ interrupts: [{ id: "a", question }] }),
+      });
+      const { state } = await after(password, ({ run }) => run("pay", outside, "Go"));
+      expect(state.pending).toMatchObject([{ assignee: { group: "admins" }, canAnswer: false }]);
+    },
+  );
+
+  test("still routes, and a choice still gives its value", async () => {
+    const admin = agentWith(strictModel([say("Here")]), { name: "admin" });
+    const desk = router({
+      name: "desk",
+      model: strictModel([calls(call("route", { agent: "admin" }))]),
+      agents: [admin],
+    });
+    let picked;
+    const { chat, state } = await after("admin", async ({ run, ask }) => {
+      await run("route", desk, "Go");
+      picked = await ask("role", { text: "Role?", choices: [{ label: "An admin", value: "admin" }] });
+    });
+    await answer(chat, state.pending[0], `An ${MASK}`);
+    expect(picked).toMatchObject({ answer: "An admin", picked: [{ value: "admin" }] });
+  });
+
+  test("is not pointed out in a model's own reply, and an input that shows its mask cannot be edited", async () => {
+    const tools = { ship: spyTool({ needsApproval: true }) };
+    const clerk = agentWith(
+      strictModel([calls(call("ship", { order: "A-92026" })), say("It ships in 2026.")]),
+      { tools },
+    );
+    const { chat, state } = await after("2026", ({ run }) => run("ship", clerk, "Go"));
+    expect(state.pending[0].editable).toBe(false);
+    const { items } = await answer(chat, state.pending[0]);
+    expect(items.filter(({ role }) => role === "assistant").map(({ text }) => text)).toEqual([
+      "It ships in 2026.",
+    ]);
+    expect(tools.ship.execute.mock.calls[0][0]).toEqual({ order: "A-92026" });
+  });
+
+  test("an external agent that gets hold of one leaks it nowhere, and keeps it in its state", async () => {
+    const states = [];
+    const { chat, state, stored } = await after(SECRET, ({ run }, value) => {
+      const turn = ({ text, tool, state }) => {
+        if (states.push(state) > 1) return { text: "Done" };
+        for (const char of `Bad password ${value}.`) text(char);
+        tool({ id: "a", name: "login", input: { value }, status: "failed", output: `Bad password ${value}` });
+        return { state: { value }, interrupts: [{ id: "b", data: value, question: `Retry ${value}?` }] };
+      };
+      return run("outside", externalAgent({ name: "outside", turn }), "Go");
+    });
+    await answer(chat, state.pending[0], "No");
+    expect(await stored()).not.toContain(TRACE);
+    expect([JSON.stringify(state).includes(`Bad password ${MASK}.`), states[1]]).toEqual([
+      true,
+      { value: SECRET },
+    ]);
+  });
 });

@@ -1,4 +1,4 @@
-import { firstOutsideCode } from "./code-spans";
+import { outsideCode } from "./code-spans";
 
 // When a server fails to parse a model's own way of writing a call, that markup arrives as the reply's text.
 
@@ -24,17 +24,28 @@ const OPENER = new RegExp(OPENERS.map(({ source }) => source).join("|"), "gm");
 /** The tool's name comes within this many characters of the opener. */
 const HEAD_LENGTH = 200;
 
-/** The word at a place where markup puts a name: after a quote, a tag, `=` or `functions.`, or on a new line. */
-const NAME = /["'>\]=.\n]\s*([\w-]+)(?=\s*["'<>[{(:\n]|\s*$)/g;
+/** The words that may stand between an opener and the name. Any other word there means that this is prose. */
+const SYNTAX =
+  /^(?:tool|calls?|section|begin|start|sep|use|functions?|invoke|name|type|id|json|python|tag|channel|commentary|analysis|to|dsml|minimax|antml)$/i;
 
 /** Where the reply's text ends in a call to one of these tools, and which. */
 export function findCallMarkup(text: string, tools: string[]): { at: number; tool: string } | undefined {
-  const at = firstOutsideCode(text, OPENER);
-  if (at === undefined) return undefined;
-  const markup = text.slice(at).trimEnd();
-  const names = Array.from(markup.slice(0, HEAD_LENGTH).matchAll(NAME), ([, name = ""]) => name);
-  const tool = names.find((name) => tools.includes(name));
-  return tool && reachesTheEnd(markup) ? { at, tool } : undefined;
+  for (const at of outsideCode(text, OPENER)) {
+    const tool = toolNamedIn(text.slice(at, at + HEAD_LENGTH), tools);
+    if (tool) return reachesTheEnd(text.slice(at).trimEnd()) ? { at, tool } : undefined;
+  }
+  return undefined;
+}
+
+function toolNamedIn(head: string, tools: string[]): string | undefined {
+  // Some models write the arguments first.
+  const inJson = /^[^\s{]*\s*\[?\{[^]*?"name"\s*:\s*"([\w-]+)"/.exec(head)?.[1];
+  if (inJson !== undefined && tools.includes(inJson)) return inJson;
+  for (const [word] of head.matchAll(/[\w-]+/g)) {
+    if (tools.includes(word)) return word;
+    if (!word.split("_").every((part) => SYNTAX.test(part))) return undefined;
+  }
+  return undefined;
 }
 
 /** The text ends with the markup's last bracket, or in the middle of its arguments. No prose follows it. */

@@ -1,8 +1,8 @@
-/** A fenced block, which runs to the end if it is never closed, or a span between backticks. */
-const CODE = /^[ \t]*(```|~~~)[^]*?(?:^[ \t]*\1|(?![^]))|``[^\n]*?``|`[^`\n]*`/gm;
+/** A fenced block, which runs to the end if it is never closed; a line of an indented block; or a span between backticks. */
+const CODE = /^[ \t]*(```|~~~)[^]*?(?:^[ \t]*\1|(?![^]))|^(?: {4}|\t).*|``[^\n]*?``|`[^`\n]*`/gm;
 
-/** Where a global pattern first matches outside Markdown code. A reply may well talk about tags inside code. */
-export function firstOutsideCode(text: string, pattern: RegExp): number | undefined {
+/** Each place where a global pattern matches outside Markdown code. A reply may well talk about tags inside code. */
+export function* outsideCode(text: string, pattern: RegExp): Generator<number, undefined> {
   const spans = text.matchAll(CODE);
   let span: RegExpExecArray | undefined;
   let spanEnd = 0;
@@ -11,7 +11,6 @@ export function firstOutsideCode(text: string, pattern: RegExp): number | undefi
       span = spans.next().value;
       spanEnd = span ? span.index + span[0].length : Infinity;
     }
-    if (!span || index < span.index) return index;
+    if (!span || index < span.index) yield index;
   }
-  return undefined;
 }

@@ -28,7 +28,8 @@ function markCoercedTypes(context: {
 
 function clean(value: Json, schemas: unknown[], root: Node): Json {
   if (typeof value !== "object" || value === null) return value;
-  const nodes = schemas.flatMap((schema) => expand(schema, root, value, new Set()));
+  // Each schema once, or a recursive union would double the list at every level.
+  const nodes = [...new Set(schemas.flatMap((schema) => expand(schema, root, value, new Set())))];
   if (!Array.isArray(value)) return cleanObject(value, nodes, root);
   return value.map((item, index) =>
     clean(

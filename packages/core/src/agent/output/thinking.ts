@@ -1,4 +1,4 @@
-import { firstOutsideCode } from "./code-spans";
+import { outsideCode } from "./code-spans";
 
 // Open models write their reasoning into the reply, between tags, unless their server takes it out.
 
@@ -69,9 +69,9 @@ export function withoutThinking(text: string): string {
   return rest;
 }
 
-/** Some chat templates write the opening tag themselves, so the reply has only the closing one, at a line's end. */
+/** Some chat templates write the opening tag themselves, so the reply has only the closing one, on a line of its own. */
 function withoutUnopenedThinking(text: string): string {
-  const end = firstOutsideCode(text, /<\/think>(?=[ \t]*\r?\n)/g);
+  const [end] = outsideCode(text, /^<\/think>(?=[ \t]*\r?\n)/gm);
   if (end === undefined || text.lastIndexOf(OPEN, end) >= 0) return text;
   return text.slice(end + CLOSE.length).trimStart();
 }

@@ -3,6 +3,7 @@ import { isUnder } from "../../log/paths";
 import { kindTextOf } from "../../question/text/kinds";
 import { outcomeText } from "../../question/text/outcome";
 import type { ClosedQuestion, QuestionKind } from "../../question/types";
+import { withMasks } from "../placeholder";
 import { answerText, section, sections } from "./sentences";
 
 // A run in plain text, for a reader who does not get its model's own turns.
@@ -71,6 +72,6 @@ function finishedWork(run: Run): { seq: number; text: string }[] {
   const outermost = finished.filter(({ path }) => !finished.some((other) => isUnder(path, other.path)));
   return outermost.map(({ label, output, seq }) => ({
     seq,
-    text: section(`Done: ${label}`, output || "(no output)"),
+    text: section(`Done: ${label}`, withMasks(output) || "(no output)"),
   }));
 }

@@ -4,6 +4,7 @@ import type { Outcome } from "../../log/records";
 import { NOT_RUN, type Call, type Turn } from "../../log/shapes";
 import type { ModelMessage } from "../../models/types";
 import type { Question } from "../../question/types";
+import { withMasks } from "../placeholder";
 import { answersUnder } from "./recap";
 import { answerText, CANCELLED, CONTINUE, MAY_HAVE_HAPPENED, sections } from "./sentences";
 
@@ -82,7 +83,8 @@ export function followUpText(ledger: Ledger, run: Run): string | undefined {
 
 function resultOf(place: Place, path: string, call: Call): string {
   const step = place.run.steps.get(path);
-  if (step?.outcome) return editNote(place, path) + outcomeAsText(step.outcome) + abandonedNote(place, path);
+  if (step?.outcome)
+    return editNote(place, path) + withMasks(outcomeAsText(step.outcome)) + abandonedNote(place, path);
   if (step?.starts) return editNote(place, path) + MAY_HAVE_HAPPENED;
   if (step?.agentInput !== undefined) return sections(MAY_HAVE_HAPPENED, answersUnder(place.run, path));
   if (call.questions) return answersTo(place, path, call.questions);
