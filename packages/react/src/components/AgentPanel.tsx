@@ -2,6 +2,7 @@
 import { forwardRef } from "react";
 import { DraftScope } from "../lib/drafts";
 import { useRootProps } from "../lib/settings";
+import { foregroundStatus } from "./panel/activity";
 import { Composer, type ComposerProps } from "./panel/Composer";
 import { Transcript, type TranscriptProps } from "./panel/Transcript";
 
@@ -24,7 +25,7 @@ export const AgentPanel = forwardRef<HTMLDivElement, AgentPanelProps>(function A
 ) {
   const transcript = { renderQuestion, renderTool, renderMessage, renderCode, onOpenQuestion, empty };
   return (
-    <div data-askback="panel" data-status={chat.status} {...useRootProps()} {...props} ref={ref}>
+    <div data-askback="panel" data-status={foregroundStatus(chat)} {...useRootProps()} {...props} ref={ref}>
       <DraftScope>
         <Transcript chat={chat} {...transcript} dir={props.dir} />
         <Composer chat={chat} placeholder={placeholder} dir={props.dir} />

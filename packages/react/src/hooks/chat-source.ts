@@ -12,6 +12,8 @@ export interface ChatSource extends Pick<Chat, "getState" | "getConnection"> {
   /** Moves to the connection that the credentials call for. */
   sync?(): void;
   revokeGrant?(id: string): Promise<void>;
+  /** True for a chat that was made by hand, without that verb. */
+  lacksWithdraw?: boolean;
   /** Keeps the chat open until the work is done, also when the component goes first. */
   withChat<T>(work: (chat: Chat) => Promise<T>): Promise<T>;
 }
@@ -31,6 +33,7 @@ export const givenSource = (chat: Chat): ChatSource => ({
   getState: () => chat.getState(),
   getConnection: () => chat.getConnection(),
   subscribe: (listener) => chat.subscribe(listener),
+  lacksWithdraw: !chat.withdraw,
   withChat: (work) => work(chat),
 });
 

@@ -14,8 +14,11 @@ export type UseAgentOptions =
       chat: Chat;
     };
 
+/** Every chat that askback makes can withdraw. The verb is optional only for those made by hand. */
+type Withdrawing = Required<Pick<UseAgentResult, "withdraw">>;
+
 /** Follows a chat on a server, or one that the app made, and renders again as it changes. */
-export function useAgent(options: UseAgentOptions): UseAgentResult {
+export function useAgent(options: UseAgentOptions): UseAgentResult & Withdrawing {
   const { chat, api, chatId, headers, fetch } = options as Partial<
     RemoteOptions & { chatId: string; chat: Chat }
   >;
@@ -28,5 +31,5 @@ export function useAgent(options: UseAgentOptions): UseAgentResult {
   // Runs before every other effect, so a child that sends as it mounts already has the credentials.
   useInsertionEffect(() => source.setCredentials?.({ headers, fetch }));
   useEffect(() => source.sync?.(), [source, headers, fetch]);
-  return useChatSource(source);
+  return useChatSource(source) as UseAgentResult & Withdrawing;
 }

@@ -11,6 +11,7 @@ const VERBS = [
   "answer",
   "decline",
   "extend",
+  "withdraw",
   "pause",
   "resume",
   "cancel",
@@ -41,7 +42,7 @@ const OWNER = Symbol("askback owner");
 export const ownerOf = (chat: object) => (chat as { [OWNER]?: object })[OWNER];
 
 export function useChatSource(source: ChatSource): UseAgentResult {
-  const { subscribe, revokeGrant } = source;
+  const { subscribe, revokeGrant, lacksWithdraw } = source;
   const state = useSyncExternalStore(subscribe, source.getState, () => source.initial);
   const connection = useSyncExternalStore(
     subscribe,
@@ -65,7 +66,9 @@ export function useChatSource(source: ChatSource): UseAgentResult {
       (name: keyof Verbs) =>
       (...args: unknown[]) => {
         const source = latest.current;
-        const result = source.withChat(async (chat) => Reflect.apply(chat[name], chat, args) as unknown);
+        const result = source.withChat(
+          async (chat) => Reflect.apply(chat[name] as () => unknown, chat, args) as unknown,
+        );
         // `error` reports it, so `onClick={chat.cancel}` leaves no unhandled rejection.
         result.then(
           () => setFailure(undefined),
@@ -84,8 +87,9 @@ export function useChatSource(source: ChatSource): UseAgentResult {
       connection,
       error,
       revokeGrant,
+      withdraw: lacksWithdraw ? undefined : verbs.withdraw,
       [OWNER]: verbs,
     }),
-    [state, verbs, connection, error, revokeGrant],
+    [state, verbs, connection, error, revokeGrant, lacksWithdraw],
   );
 }

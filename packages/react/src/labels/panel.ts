@@ -47,6 +47,9 @@ export const panelLabels = {
   copied: "Copied",
   copyFailed: "The browser did not allow copying.",
   secretWaits: "Messages are off while a form asks for a secret, so that it cannot end up in the chat.",
+  /** Above the field, while the run waits for a request that other people decide. */
+  messageWaits: "Your request waits for a decision, and a message will wait too.",
+  withdrawRequests: (count: number) => (count > 1 ? `Withdraw ${count} requests` : "Withdraw request"),
   allowedByGrant: "Always allowed",
   revokeCall: "Revoke",
   grantRevoked: "Revoked. You will be asked next time.",

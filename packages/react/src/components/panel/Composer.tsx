@@ -5,7 +5,9 @@ import { panelLabels } from "../../labels/panel";
 import { useLiveRegion } from "../../lib/announce";
 import { isSendKey } from "../../lib/keys";
 import { useLabels, useRootProps } from "../../lib/settings";
+import { isClosedByMessage } from "../../lib/superseding";
 import { IconButton } from "./buttons";
+import { heldBy, HeldUp } from "./HeldUp";
 import { useOutbox, useOutboxValue } from "./outbox";
 import { Problems, RunStatus, useControls } from "./RunStatus";
 import type { PanelChat } from "./types";
@@ -40,7 +42,8 @@ export const Composer = forwardRef<HTMLDivElement, ComposerProps>(function Compo
 
   const answerable = chat.pending.filter((question) => question.canAnswer !== false);
   const secretWaits = answerable.some((question) => secretFieldsOf(question).length > 0);
-  const isReply = answerable.length > 0 && !secretWaits;
+  const isReply = answerable.some(isClosedByMessage) && !secretWaits;
+  const requests = heldBy(chat);
   const canSend = draft.trim() !== "" && !secretWaits;
   const canStop = !!chat.activeRun?.working;
 
@@ -58,6 +61,7 @@ export const Composer = forwardRef<HTMLDivElement, ComposerProps>(function Compo
           {labels.secretWaits}
         </p>
       )}
+      {requests.length > 0 && <HeldUp id={hintId} chat={chat} requests={requests} controls={controls} />}
       <div data-askback="panel-composer" data-locked={secretWaits ? "" : undefined}>
         {/* The stylesheet lays a copy of the text under the field, which makes it grow. */}
         <div data-askback="panel-field" data-text={draft}>
@@ -72,7 +76,7 @@ export const Composer = forwardRef<HTMLDivElement, ComposerProps>(function Compo
             placeholder={isReply ? labels.replyPlaceholder : (placeholder ?? labels.messagePlaceholder)}
             // Not `disabled`, which would drop the focus of someone who is typing.
             readOnly={secretWaits}
-            aria-describedby={secretWaits ? hintId : undefined}
+            aria-describedby={secretWaits || requests.length > 0 ? hintId : undefined}
             value={draft}
             onChange={(event) => outbox.setDraft(event.target.value)}
             onKeyDown={(event) => {

@@ -1,3 +1,4 @@
+import { isBackground } from "#core/protocol/access";
 import type { Question } from "#core/question/types";
 import { useCountdown } from "../../hooks/use-countdown";
 import { panelLabels } from "../../labels/panel";
@@ -26,7 +27,7 @@ export function QuestionRow({ questions, functions }: { questions: Question[]; f
   };
 
   return (
-    <div data-askback="panel-question" data-waiting={first ? "" : undefined}>
+    <div data-askback="panel-question" data-waiting={first && (isBackground(first) ? "background" : "")}>
       {first && onOpenQuestion ? (
         <Opener question={first} othersCount={waiting.length - 1} onOpen={() => onOpenQuestion(first)} />
       ) : (

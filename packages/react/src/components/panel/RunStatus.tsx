@@ -14,17 +14,30 @@ type Verb = "pause" | "resume" | "cancel" | "retry" | "settled";
 export function useControls(chat: PanelChat, onLeave: () => void) {
   const [refused, setRefused] = useState<{ error: Error; subject: string }>();
   const subject = `${chat.id}/${(chat.activeRun ?? chat.lastRun)?.id}`;
+
+  async function report(request: () => Promise<unknown>) {
+    setRefused(undefined);
+    try {
+      await request();
+    } catch (thrown) {
+      setRefused({ error: asError(thrown), subject });
+    }
+  }
+
+  /** For a button that goes away once its request has worked. */
+  function attempt(request: () => Promise<unknown>) {
+    onLeave();
+    return report(request);
+  }
+
   return {
     refusal: refused?.subject === subject ? refused.error : undefined,
-    async run(verb: Verb) {
-      if (verb !== "pause" && verb !== "resume") onLeave();
-      setRefused(undefined);
-      try {
-        await chat[verb]();
-      } catch (thrown) {
-        // A chat that does not load says why in its own `error`.
-        if (verb !== "settled") setRefused({ error: asError(thrown), subject });
-      }
+    attempt,
+    run(verb: Verb) {
+      // A chat that does not load says why in its own `error`.
+      if (verb === "settled") return attempt(() => chat.settled().catch(() => {}));
+      const request = () => chat[verb]();
+      return verb === "pause" || verb === "resume" ? report(request) : attempt(request);
     },
   };
 }

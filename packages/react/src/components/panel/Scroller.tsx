@@ -9,6 +9,9 @@ const SLACK = 8;
 /** A card with less than this in view counts as out of sight. */
 const GLIMPSE = 40;
 
+/** A question that this reader may answer. */
+const WAITING_CARD = "[data-askback=panel-question][data-waiting]";
+
 type Hint = "questionBelow" | "questionAbove" | "jumpToLatest" | undefined;
 
 interface Place {
@@ -53,7 +56,9 @@ export function Scroller({ pending, sent, isEmpty, children }: ScrollerProps) {
     if (isEmpty) return setHint(undefined);
     const box = viewport.current as HTMLDivElement;
     const at = place.current;
-    const cards = pending.length > 0 ? [...box.querySelectorAll<HTMLElement>("[data-waiting]")] : [];
+    const cards = pending.length > 0 ? [...box.querySelectorAll<HTMLElement>(WAITING_CARD)] : [];
+    // The chat goes on below a background approval, so following must too.
+    const holding = cards.filter((card) => card.dataset.waiting !== "background");
 
     function update(resized: boolean) {
       const end = box.scrollHeight - box.clientHeight;
@@ -65,7 +70,7 @@ export function Scroller({ pending, sent, isEmpty, children }: ScrollerProps) {
       }
       at.following ||= top >= end - SLACK;
       if (resized && at.following) {
-        at.held = cards.find((card) => card === at.held || offsetOf(card, box) >= 0);
+        at.held = holding.find((card) => card === at.held || offsetOf(card, box) >= 0);
         box.scrollTop = at.held ? top + offsetOf(at.held, box) - SLACK : end;
       }
       at.top = box.scrollTop;

@@ -6,6 +6,7 @@ import { panelLabels } from "../../labels/panel";
 import { useLiveRegion } from "../../lib/announce";
 import { DraftScope } from "../../lib/drafts";
 import { ChatPaused, useLabels, useRootProps } from "../../lib/settings";
+import { isClosedByMessage } from "../../lib/superseding";
 import { useParser } from "../../markdown/Markdown";
 import type { RenderQuestion } from "../cards/types";
 import { idleAgents } from "./activity";
@@ -54,8 +55,9 @@ export const Transcript = forwardRef<HTMLDivElement, TranscriptProps>(function T
     onAnswer: chat.answer,
     onDecline: chat.decline,
     onExtend: chat.extend,
+    onWithdraw: chat.withdraw,
     // A message would close the question that waits now.
-    onSend: chat.pending.length > 0 ? undefined : chat.send,
+    onSend: chat.pending.some(isClosedByMessage) ? undefined : chat.send,
     onMoveDraft: outbox.moveToDraft,
     onRevokeGrant: chat.revokeGrant,
     renderQuestion,

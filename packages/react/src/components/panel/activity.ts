@@ -1,3 +1,4 @@
+import { isBackground } from "#core/protocol/access";
 import type { AgentItem, ChatState, Item, PlanItem } from "#core/protocol/types";
 
 interface Speaker {
@@ -40,7 +41,7 @@ export function idleAgents({ items, pending, activeRun }: ChatState, agents: Age
   return running.filter((agent) =>
     underWay
       ? !underWay.some((item) => isWithin(item, agent))
-      : pending.some((question) => isWithin(question, agent)),
+      : pending.some((question) => !isBackground(question) && isWithin(question, agent)),
   );
 }
 
@@ -52,4 +53,11 @@ export function workingAgents(chat: ChatState, agents: AgentItem[]): string[] {
     running.some((other) => other.agentPath.length > agent.agentPath.length && isWithin(other, agent));
   const working = running.filter((agent) => !idle.includes(agent) && !hasParts(agent));
   return [...new Set(working.flatMap((agent) => titlesOf(agent).slice(-1)))];
+}
+
+/** The chat's status, but for background approvals, which make it `waiting` although they hold nothing up. */
+export function foregroundStatus({ status, pending, activeRun }: ChatState): ChatState["status"] {
+  if (pending.length === 0 || !pending.every(isBackground)) return status;
+  if (!activeRun) return "idle";
+  return activeRun.paused ? "paused" : "running";
 }

@@ -49,6 +49,8 @@ export const panel: PanelLabels = {
   copied: "تم النسخ",
   copyFailed: "لم يسمح المتصفح بالنسخ.",
   secretWaits: "الرسائل معطّلة ما دام نموذج يطلب سرًّا، كي لا يظهر السر في المحادثة.",
+  messageWaits: "طلبك ينتظر قرارًا، وأي رسالة ستنتظر معه.",
+  withdrawRequests: (count) => (count > 1 ? "سحب الطلبات" : "سحب الطلب"),
   allowedByGrant: "مسموح دائمًا",
   revokeCall: "سحب الإذن",
   grantRevoked: "سُحب الإذن. ستُسأل في المرة القادمة.",

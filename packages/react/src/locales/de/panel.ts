@@ -51,6 +51,8 @@ export const panel: PanelLabels = {
   copyFailed: "Der Browser hat das Kopieren nicht erlaubt.",
   secretWaits:
     "Solange ein Formular nach einem Geheimnis fragt, sind Nachrichten gesperrt, damit es nicht im Chat landet.",
+  messageWaits: "Ihre Anfrage wartet auf eine Entscheidung, und eine Nachricht wartet so lange mit.",
+  withdrawRequests: (count) => (count > 1 ? `${count} Anfragen zurückziehen` : "Anfrage zurückziehen"),
   allowedByGrant: "Immer erlaubt",
   revokeCall: "Widerrufen",
   grantRevoked: "Widerrufen. Beim nächsten Mal wird gefragt.",
