@@ -1,7 +1,14 @@
 export const API = "/api/agent";
 
-/** The playground has no sign-in: whoever sends this header is the manager. An app checks a session instead. */
+/** The playground has no sign-in: this header says which manager one is. An app checks a session instead. */
 export const MANAGER_HEADER = "x-playground-manager";
+
+/** A large refund goes to `managers`, and escalates to `leadership`. Each has the two people that it takes. */
+export const MANAGERS = [
+  { name: "Support manager", groups: ["managers"] },
+  { name: "Finance manager", groups: ["managers", "leadership"] },
+  { name: "Director", groups: ["leadership"] },
+];
 
 /** `crypto.randomUUID` is absent on a page that is served over plain HTTP. */
 export const newChatId = () =>

@@ -68,22 +68,22 @@ export function Playground({ modelName }: { modelName: string | undefined }) {
   }
 
   return (
-    <AskbackProvider labels={labels} locale={locale} dir={dir}>
-      <div className="page" lang={locale} dir={dir}>
-        <Sidebar list={list} onOpen={open} onStart={start} onSkip={focusChat} />
-        <main ref={main} tabIndex={-1}>
-          {failed && (
-            <p className="fault" role="alert">
-              {text.requestFailed}
-            </p>
-          )}
+    <div className="page" lang={locale} dir={dir}>
+      <Sidebar list={list} onOpen={open} onStart={start} onSkip={focusChat} />
+      <main ref={main} tabIndex={-1}>
+        {failed && (
+          <p className="fault" role="alert">
+            {text.requestFailed}
+          </p>
+        )}
+        <AskbackProvider labels={labels} locale={locale} dir={dir}>
           <Conversation modelName={modelName} onStart={start} />
-        </main>
-        <aside className="inspector">
-          <StateMachine />
-          <ManagerInbox />
-        </aside>
-      </div>
-    </AskbackProvider>
+        </AskbackProvider>
+      </main>
+      <aside className="inspector">
+        <StateMachine />
+        <ManagerInbox />
+      </aside>
+    </div>
   );
 }

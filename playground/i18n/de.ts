@@ -40,7 +40,9 @@ export const german: Language = {
     noQuestion: "Noch wurde nichts gefragt.",
     chatStatus: "Chat",
     manager: "Als Führungskraft",
-    managerHint: "Die Sicht einer anderen Person. Hohe Erstattungen warten hier.",
+    managerHint:
+      "Die Sicht anderer Personen. Eine hohe Erstattung braucht beide Manager. Bleibt sie liegen, geht sie an „leadership“: Finance manager und Director.",
+    signedInAs: "Angemeldet als",
     statuses: { loading: "Lädt", idle: "Bereit", running: "Läuft", waiting: "Wartet", paused: "Pausiert" },
     causes: {
       pending: "Der Agent fragt",
@@ -56,7 +58,7 @@ export const german: Language = {
       timeout: ["Zeitlimit", "Eine Frage, die nach 30 Sekunden abläuft"],
       "runaway-import": ["Endloser Import", "Ein Haltepunkt stoppt die Schleife"],
       "sign-up": ["Anmeldeformular", "Felder mit Typ, beidseitig geprüft"],
-      refund: ["Erstattung", "Wartet im Posteingang der Führungskraft"],
+      refund: ["Erstattung", "Zwei entscheiden, der Chat geht weiter"],
       invoices: ["Offene Rechnungen", "Ein Werkzeug als Tabelle und eine Liste von Genehmigungen"],
       "delete-customer": ["Kunden löschen", "Eine lange Liste, dann ein gefährlicher Schritt"],
       payments: ["Zahlungen einrichten", "Vorschauen, ein Geheimnis und ein Diff"],

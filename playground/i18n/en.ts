@@ -37,8 +37,10 @@ export const english: Language = {
     stateMachine: "Question state",
     noQuestion: "Nothing has been asked yet.",
     chatStatus: "Chat",
-    manager: "As the manager",
-    managerHint: "Another user's view. Large refunds wait here.",
+    manager: "As a manager",
+    managerHint:
+      "Other users' views. A large refund needs both managers. Left waiting, it moves on to leadership: the Finance manager and the Director.",
+    signedInAs: "Signed in as",
     statuses: { loading: "Loading", idle: "Idle", running: "Running", waiting: "Waiting", paused: "Paused" },
     causes: {
       pending: "The agent asks",
@@ -54,7 +56,7 @@ export const english: Language = {
       timeout: ["Timeout", "A question that expires in 30 seconds"],
       "runaway-import": ["Runaway import", "A checkpoint halts an endless loop"],
       "sign-up": ["Sign-up form", "Typed fields, checked on both sides"],
-      refund: ["Refund approval", "Waits in a manager's inbox"],
+      refund: ["Refund approval", "Two managers decide while you chat"],
       invoices: ["Overdue invoices", "A tool as a table, and a list of approvals"],
       "delete-customer": ["Delete a customer", "A long list, then a dangerous step"],
       payments: ["Connect payments", "Previews, a secret and a diff"],

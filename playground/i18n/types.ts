@@ -38,6 +38,7 @@ export interface PageText {
   chatStatus: string;
   manager: string;
   managerHint: string;
+  signedInAs: string;
   statuses: Record<ChatState["status"], string>;
   /** What takes a question to each state. */
   causes: Record<QuestionStatus, string>;

@@ -14,7 +14,7 @@ import { runawayImport } from "./runaway-import";
 import { signUp } from "./sign-up";
 import { slogan } from "./slogan";
 import { timeout } from "./timeout";
-import type { ModelFor, Scenario } from "./types";
+import type { ModelFor, Scenario, ScenarioSettings } from "./types";
 import { webProject } from "./web-project";
 
 export { catalog, type ScenarioName } from "./catalog";
@@ -39,5 +39,5 @@ export const scenarios: Record<ScenarioName, Scenario> = {
 };
 
 /** A new chat starts with the first. */
-export const createAgents = (modelFor: ModelFor) =>
-  [assistant, ...Object.values(scenarios)].map((scenario) => scenario(modelFor));
+export const createAgents = (modelFor: ModelFor, settings?: ScenarioSettings) =>
+  [assistant, ...Object.values(scenarios)].map((scenario) => scenario(modelFor, settings));

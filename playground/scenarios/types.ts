@@ -7,4 +7,9 @@ export type Script = (request: ModelRequest) => ScriptedReply;
 /** Gives an agent its model: one that plays the script, or a real one that has no use for it. */
 export type ModelFor = (script: Script) => Model;
 
-export type Scenario = (modelFor: ModelFor) => Agent;
+export interface ScenarioSettings {
+  /** How long a large refund waits for the managers before it moves on. @default two minutes */
+  escalateAfterMs?: number;
+}
+
+export type Scenario = (modelFor: ModelFor, settings?: ScenarioSettings) => Agent;

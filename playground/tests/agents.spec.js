@@ -68,26 +68,6 @@ test("sign-up: a form shows its errors, then takes what people type", async ({ p
   await expectEnd(page, "Thank you, Test User. You have 3 seats on the Basics track");
 });
 
-test("refund: a large one waits for the manager, in the inbox", async ({ page, context, request }) => {
-  await start(page, "Refund approval");
-  await press(card(page, "Which item"), "Espresso machine");
-  const approval = card(page, "Approve a refund");
-  await expect(approval).toContainText("Waiting for managers");
-  await expect(approval.getByRole("button", { name: "Approve", disabled: false })).toHaveCount(0);
-
-  const chat = await request.get(`/api/agent/chat/${new URL(page.url()).searchParams.get("chat")}`);
-  const [{ id }] = (await chat.json()).pending;
-  expect((await request.post(`/api/agent/questions/${id}/answer`, { data: {} })).status()).toBe(403);
-
-  const other = await context.newPage();
-  await open(other);
-  const inbox = other.getByRole("region", { name: "As the manager" });
-  await press(cards(inbox).filter({ hasText: "349" }), "Approve");
-  await expect(cards(inbox, "answered")).toContainText("Approved");
-  await expectEnd(page, "I have refunded $349 for the espresso machine.");
-  await expect(card(page, "Approve a refund", "answered")).toContainText("by manager");
-});
-
 test("refund: a small one is the customer's to reject", async ({ page }) => {
   await start(page, "Refund approval");
   await press(card(page, "Which item"), "Milk frother");

@@ -1,16 +1,20 @@
 import { createAgentServer } from "askback/server";
 import { sqliteStore } from "askback/sqlite";
 import { after } from "next/server";
-import { API, MANAGER_HEADER } from "../../../../api";
+import { API, MANAGER_HEADER, MANAGERS } from "../../../../api";
 import { createAgents } from "../../../../scenarios";
 import { chooseModel } from "../../../../server/model";
 
 const server = createAgentServer({
   basePath: API,
-  agents: createAgents(chooseModel()),
+  agents: createAgents(chooseModel(), {
+    escalateAfterMs: Number(process.env.PLAYGROUND_ESCALATE_MS) || undefined,
+  }),
   store: sqliteStore(process.env.PLAYGROUND_DB || "chats.db"),
-  authorize: (request) =>
-    request.headers.has(MANAGER_HEADER) ? { id: "manager", groups: ["managers"] } : "customer",
+  authorize({ headers }) {
+    const manager = MANAGERS.find(({ name }) => name === headers.get(MANAGER_HEADER));
+    return manager ? { id: manager.name, ...manager } : { id: "customer", name: "Customer" };
+  },
   // Made up at each start, since the secrets are too. An app keeps its key in the environment.
   secretKey: crypto.randomUUID(),
   waitUntil: after,
