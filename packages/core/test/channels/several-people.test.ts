@@ -231,6 +231,16 @@ describe("by webhook", () => {
     );
   });
 
+  it("keeps an earlier voter's words in a review's receipt", async () => {
+    const { send, server } = await start();
+    const question = { kind: "review", text: "Publish?", assignee: RULE.assignee, approvals: 2 };
+    const { id: questionId } = await server.openQuestion({ userId: "owner", key: "post", question });
+    await send("answer", USERS.UMAX, { questionId, answer: { feedback: "Without the price" } });
+    expect(await send("answer", USERS.UMIA, { questionId })).toBe(
+      "200 Approved by Max and Mia: Without the price",
+    );
+  });
+
   it("lets someone who has approved still decline", async () => {
     const { send } = await start();
     await send("answer", USERS.UMAX);

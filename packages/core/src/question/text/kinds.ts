@@ -60,7 +60,11 @@ const KIND_TEXTS: { [K in QuestionKind]: KindText<Question<K>> } = {
   review: {
     paragraphs: reviewParagraphs,
     labels: (question) => [approveLabelOf(question), "Reject"],
-    answered: (question) => approvedText(question) + (question.answer ? `: ${question.answer.feedback}` : ""),
+    answered(question) {
+      // Where several approved, `answer` has only the last one's words.
+      const words = question.feedback ?? question.answer?.feedback;
+      return words ? `${approvedText(question)}: ${words}` : approvedText(question);
+    },
     declined: "Rejected",
   },
 };
