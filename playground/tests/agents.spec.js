@@ -5,7 +5,6 @@ import {
   currentState,
   expect,
   expectEnd,
-  open,
   panel,
   press,
   send,

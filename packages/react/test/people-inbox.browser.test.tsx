@@ -67,6 +67,12 @@ test("the first assignee is told where a question went, and not that it was canc
   expect(screen.getAllByRole("button").map((button) => button.textContent)).toEqual(["Clear receipts"]);
 });
 
+test("so is one who misses the vote that released an escalation", async () => {
+  const { approveAs } = await request({ approvals: 2, escalate: { afterMs: 1, to: { user: "director" } } });
+  await approveAs("finance");
+  await screen.findByText("Passed on to director, as it was not decided in time");
+});
+
 test("a withdrawn request becomes a receipt that says so", async () => {
   const { chat, id } = await request({});
   await chat.withdraw(id);

@@ -1,6 +1,5 @@
 import { createStore } from "zustand/vanilla";
 import type { InboxEntry, RemoteOptions } from "../protocol/types";
-import { escalateAt } from "../question/schedule";
 import type { Question } from "../question/types";
 import { answerBody, createHttp, type DecisionVerb, type HttpError } from "./http";
 
@@ -35,8 +34,9 @@ function isNewer(known: Question, seen: Question): boolean {
 
 /** The server no longer shows the question. Either it has moved to other people, or its chat was deleted. */
 function asGone(question: Question): Question {
-  const { escalate, escalatedAt } = question;
-  const dueAt = escalateAt(question) ?? Infinity;
+  const { askedAt, escalate, escalatedAt } = question;
+  // An escalation to one user also waits for votes, but the vote that released it may have come since the last load.
+  const dueAt = askedAt + (escalate?.afterMs ?? Infinity);
   if (escalate && !escalatedAt && dueAt <= Date.now() + JITTER_MS) {
     return { ...question, assignee: escalate.to, escalatedAt: dueAt, canAnswer: false };
   }
