@@ -1,9 +1,9 @@
 import { messageOf } from "../errors";
 import { isRecord, isSameJson, mapStrings } from "../json";
+import { PLACEHOLDER, placeholderFor } from "../log/placeholder";
 import type { Outcome } from "../log/records";
 import { SECRET_MASK } from "../question/secrets";
 import type { ClosedQuestion, QuestionSpec } from "../question/types";
-import { PLACEHOLDER, placeholderFor } from "./placeholder";
 
 /** Members of a question that askback itself reads. A secret such as "password" must not change their meaning. */
 const STRUCTURE = new Set([

@@ -1,9 +1,9 @@
 import { mapStrings } from "../json";
+import { withMasks } from "../log/placeholder";
 import type { Outcome } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import type { ToolItem } from "../protocol/types";
 import type { ShownTool } from "./effect";
-import { withMasks } from "./placeholder";
 import { toPublicError } from "./public-error";
 import type { Scope } from "./scope";
 import { createThrottle } from "./throttle";

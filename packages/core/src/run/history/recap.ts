@@ -1,9 +1,9 @@
 import type { QuestionRecord, Run } from "../../log/ledger";
 import { isUnder } from "../../log/paths";
+import { withMasks } from "../../log/placeholder";
 import { kindTextOf } from "../../question/text/kinds";
 import { outcomeText } from "../../question/text/outcome";
 import type { ClosedQuestion, QuestionKind } from "../../question/types";
-import { withMasks } from "../placeholder";
 import { answerText, section, sections } from "./sentences";
 
 // A run in plain text, for a reader who does not get its model's own turns.

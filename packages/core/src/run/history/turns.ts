@@ -1,10 +1,10 @@
 import type { Ledger, Run } from "../../log/ledger";
 import { approvalPath, BACKGROUND_CALL_PATH, callPath, questionPath, turnPath } from "../../log/paths";
+import { withMasks } from "../../log/placeholder";
 import type { Outcome } from "../../log/records";
 import { NOT_RUN, type Call, type Turn } from "../../log/shapes";
 import type { ModelMessage } from "../../models/types";
 import type { Question } from "../../question/types";
-import { withMasks } from "../placeholder";
 import { answersUnder } from "./recap";
 import { answerText, CANCELLED, CONTINUE, MAY_HAVE_HAPPENED, sections } from "./sentences";
 
