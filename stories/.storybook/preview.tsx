@@ -2,7 +2,12 @@ import { afterEach as checkAccessibility } from "@storybook/addon-a11y/preview";
 import type { Preview } from "@storybook/react-vite";
 import "askback/styles.css";
 import { expect, waitFor } from "storybook/test";
+import { BadValueNotice } from "../src/docs/BadValueNotice";
+import { DocsPage } from "../src/docs/DocsPage";
+import { ThemedContainer } from "../src/docs/ThemedContainer";
 import "./preview.css";
+
+const underTest = import.meta.env.MODE === "test";
 
 const setTheme = (theme: string) => (document.documentElement.dataset.theme = theme);
 
@@ -11,21 +16,33 @@ export default {
   parameters: {
     a11y: { test: "error" },
     backgrounds: { disable: true },
-    options: { storySort: { order: ["Introduction", "Cards", "Modal", "Panel", "Theming"] } },
+    controls: { expanded: true, disableSaveFromUI: true },
+    docs: { container: ThemedContainer, page: DocsPage, source: { language: "tsx" } },
+    options: {
+      storySort: {
+        order: ["Introduction", "Panel", "Cards", "Modal", "AskbackProvider", "Hooks", "Recipes", "Theming"],
+      },
+    },
   },
   globalTypes: {
     theme: { toolbar: { icon: "mirror", items: ["light", "dark"], dynamicTitle: true } },
   },
   initialGlobals: { theme: "light" },
   decorators: [
-    (Story, { globals }) => {
+    (Story, { globals, args }) => {
       setTheme(globals.theme);
-      return <Story />;
+      // Under test, an error must fail the story.
+      if (underTest) return <Story />;
+      return (
+        <BadValueNotice args={args}>
+          <Story />
+        </BadValueNotice>
+      );
     },
   ],
   // The addon checks each story in its own theme after this. Under test, the other theme is checked first.
   async afterEach(context) {
-    if (import.meta.env.MODE !== "test") return;
+    if (!underTest) return;
     // axe skips the contrast of anything disabled or still fading in.
     await waitFor(() => expect(document.querySelector("fieldset[aria-disabled]")).toBeNull(), {
       timeout: 30_000,

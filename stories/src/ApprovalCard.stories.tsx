@@ -1,10 +1,11 @@
 import { ApprovalCard } from "askback/react";
 import { expect } from "storybook/test";
 import { cardMeta, ready, receipts } from "./card-story";
+import { replies } from "./docs/snippet";
 import { approval, closed } from "./questions";
 import { dangerous, rememberable, withDiff } from "./rich-questions";
 
-/** Draws an `approval` with its whole input. Enter never approves. */
+/** The whole input is shown, and Enter never approves. */
 const meta = { title: "Cards/ApprovalCard", ...cardMeta(ApprovalCard, approval) };
 export default meta;
 
@@ -39,6 +40,7 @@ export const Diff = {
 export const AlwaysAllow = { args: { question: rememberable } };
 
 export const WithAReason = {
+  tags: ["!autodocs"],
   play: async ({ canvas, userEvent }) => {
     await ready();
     await userEvent.click(canvas.getByRole("button", { name: "Add a reason" }));
@@ -46,8 +48,11 @@ export const WithAReason = {
   },
 };
 
+/** Press Reject: the reply says that someone else has approved. */
 export const SomeoneDecidedFirst = {
-  args: { onDecline: () => ({ ok: false, reason: "closed", question: { ...approval, status: "answered" } }) },
+  args: {
+    onDecline: replies({ ok: false, reason: "closed", question: { ...approval, status: "answered" } }),
+  },
   play: async ({ canvas, userEvent }) => {
     await ready();
     await userEvent.click(canvas.getByRole("button", { name: "Reject" }));
@@ -57,13 +62,13 @@ export const SomeoneDecidedFirst = {
 
 export const NestedInput = { args: { question: nested } };
 
-export const EditAsAForm = { play: edit };
+export const EditAsAForm = { tags: ["!autodocs"], play: edit };
 
-export const EditAsJson = { args: { question: nested }, play: edit };
+export const EditAsJson = { tags: ["!autodocs"], args: { question: nested }, play: edit };
 
 export const Interrupted = { args: { question: { ...approval, interrupted: true, editable: false } } };
 
-export const OwnView = { args: { children: <strong>€129.50 back to the card ending in 4242</strong> } };
+export const OwnView = { args: { children: "€129.50 back to the card ending in 4242" } };
 
 export const WaitingForSomeoneElse = {
   args: { question: { ...approval, assignee: { group: "managers" }, canAnswer: false } },

@@ -1,14 +1,15 @@
 import { AskUserCard } from "askback/react";
-import { expect } from "storybook/test";
+import { expect, fn } from "storybook/test";
 import { cardMeta, ready, receipts } from "./card-story";
+import { neverReplies, rejects, replies } from "./docs/snippet";
 import { choice, closed, form, long } from "./questions";
 import { customers, previewed, secret } from "./rich-questions";
 
-/** Draws an `ask` or a `form`. A single choice answers in one click. */
+/** A single choice answers in one click. */
 const meta = { title: "Cards/AskUserCard", ...cardMeta(AskUserCard, choice) };
 export default meta;
 
-export const Choices = { args: { expiresInMs: 300_000 } };
+export const Choices = { parameters: { expiresInMs: 300_000 } };
 
 export const ChoicesOnly = { args: { question: { ...choice, allowFreeform: false } } };
 
@@ -35,7 +36,11 @@ const filtering =
 
 export const FiveHundredChoices = { args: { question: customers }, play: filtering("munster", "50 of 500") };
 
-export const NothingMatches = { args: { question: customers }, play: filtering("zoo", "Nothing matches") };
+export const NothingMatches = {
+  tags: ["!autodocs"],
+  args: { question: customers },
+  play: filtering("zoo", "Nothing matches"),
+};
 
 export const FreeText = {
   args: { question: { ...choice, text: "What should the project be called?", choices: [] } },
@@ -55,14 +60,15 @@ export const NestedAgentAndMarkdown = {
 
 export const Long = { args: { question: long } };
 
-export const AboutToExpire = { args: { expiresInMs: 25_000 } };
+export const AboutToExpire = { parameters: { expiresInMs: 25_000 } };
 
 export const WaitingForSomeoneElse = {
   args: { question: { ...choice, assignee: { group: "admins" }, canAnswer: false } },
 };
 
+/** Pick a choice: the card waits for as long as `onAnswer` does. */
 export const Sending = {
-  args: { onAnswer: () => new Promise(() => {}) },
+  args: { onAnswer: neverReplies() },
   play: async ({ canvas, userEvent }) => {
     await ready();
     await userEvent.click(canvas.getByRole("button", { name: /Postgres/ }));
@@ -70,8 +76,9 @@ export const Sending = {
   },
 };
 
+/** Give an answer: `onAnswer` rejects, and the card keeps it. */
 export const SendFailed = {
-  args: { onAnswer: () => Promise.reject(new Error("offline")) },
+  args: { onAnswer: rejects("offline") },
   play: async ({ canvas, userEvent }) => {
     await ready();
     await userEvent.type(canvas.getByRole("textbox"), "DuckDB{Enter}");
@@ -79,10 +86,11 @@ export const SendFailed = {
   },
 };
 
+/** Type an answer and press Enter: it comes too late, and `onSend` offers it as a message. */
 export const ExpiredWithADraft = {
   args: {
-    onSend: () => {},
-    onAnswer: () => ({ ok: false, reason: "closed", question: { ...choice, status: "timed_out" } }),
+    onSend: fn(),
+    onAnswer: replies({ ok: false, reason: "closed", question: { ...choice, status: "timed_out" } }),
   },
   play: async ({ canvas, userEvent }) => {
     await ready();
@@ -91,8 +99,9 @@ export const ExpiredWithADraft = {
   },
 };
 
+/** The same with `onMoveDraft`, which takes the text into your composer. */
 export const DraftForTheComposer = {
-  args: { ...ExpiredWithADraft.args, onMoveDraft: () => {} },
+  args: { ...ExpiredWithADraft.args, onMoveDraft: fn() },
   play: async ({ canvas, userEvent }) => {
     await ready();
     await userEvent.type(canvas.getByRole("textbox"), "DuckDB{Enter}");
@@ -112,6 +121,7 @@ export const SecretAndLongList = {
 };
 
 export const FormWithIssues = {
+  tags: ["!autodocs"],
   args: { question: form },
   play: async ({ canvas, userEvent }) => {
     await ready();

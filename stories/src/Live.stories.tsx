@@ -1,11 +1,10 @@
 import { createChat, memoryStore } from "askback";
-import { AgentPanel, Modal, QuestionInbox, useAgent, useAskUser, useInbox } from "askback/react";
+import { AgentPanel, Modal, QuestionInbox, useAgent, useInbox } from "askback/react";
 import { useEffect, useState } from "react";
 import { expect, screen, userEvent, waitFor } from "storybook/test";
 // The server's own entry point also loads its adapter for Node, which a browser cannot.
 import { createAgentServer } from "#core/server/server";
 import { catalog } from "../../playground/scenarios";
-import { ready } from "./card-story";
 import { choose, chooseInBatch, says, Scripted, scriptedAgent, walk } from "./live";
 
 const style = { height: "38rem", border: "1px solid var(--askback-border)", borderRadius: 12 };
@@ -33,6 +32,7 @@ function Live({ scenario, modal }) {
 const meta = {
   title: "Panel/Live (scripted)",
   tags: ["!autodocs"],
+  parameters: { controls: { disable: true } },
   render: (args) => <Live key={args.scenario} {...args} />,
 };
 export default meta;
@@ -144,29 +144,5 @@ export const RefundInAnInbox = {
     await says("Waiting for managers");
     await choose("Approve");
     await says("I have refunded $349");
-  }),
-};
-
-function OwnAgent() {
-  const asker = useAskUser();
-  const [reply, setReply] = useState("");
-  const ask = () => asker.askUser("Which colour?", { choices: ["Red", "Blue"] }).then(setReply, () => {});
-  return (
-    <div className="column">
-      <button onClick={ask}>Ask from the page’s own code</button>
-      <output>{reply}</output>
-      <Modal chat={asker} />
-    </div>
-  );
-}
-
-/** `useAskUser` needs no agent and no server. */
-export const AskFromAnyCode = {
-  render: () => <OwnAgent />,
-  play: walk(async () => {
-    await userEvent.click(screen.getByRole("button"));
-    await ready();
-    await choose("Blue");
-    await expect(await screen.findByRole("status")).toHaveTextContent("Blue");
   }),
 };

@@ -2,11 +2,11 @@ import { PauseCheckpoint } from "askback/react";
 import { cardMeta, receipts } from "./card-story";
 import { checkpoint, closed } from "./questions";
 
-/** Draws the `checkpoint` that `pauseAfter` raises. Only Continue lets the run go on. */
+/** An agent's `pauseAfter` raises it. Only Continue lets the run go on. */
 const meta = { title: "Cards/PauseCheckpoint", ...cardMeta(PauseCheckpoint, checkpoint) };
 export default meta;
 
-export const ToolCalls = { args: { expiresInMs: 300_000 } };
+export const ToolCalls = { parameters: { expiresInMs: 300_000 } };
 
 export const Time = {
   args: {

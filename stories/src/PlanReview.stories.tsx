@@ -3,7 +3,7 @@ import { expect } from "storybook/test";
 import { cardMeta, ready, receipts } from "./card-story";
 import { closed, plan, review, revisedPlan } from "./questions";
 
-/** Draws a `review`: a plan as phases and tasks, or any text. */
+/** A revised plan marks what changed since the last one. */
 const meta = { title: "Cards/PlanReview", ...cardMeta(PlanReview, review) };
 export default meta;
 
@@ -23,6 +23,7 @@ export const TextOnly = {
 };
 
 export const ChangesNeedFeedback = {
+  tags: ["!autodocs"],
   play: async ({ canvas, userEvent, args }) => {
     await ready();
     await userEvent.click(canvas.getByRole("button", { name: "Request changes" }));

@@ -3,13 +3,20 @@ import { QuestionBatch, type QuestionBatchProps } from "askback/react";
 import { useState } from "react";
 import { expect, fn } from "storybook/test";
 import { ready } from "./card-story";
+import { page } from "./docs/page";
+import { deadlineIn, questionsSnippet, rejects } from "./docs/snippet";
 import { closed } from "./questions";
 import { dangerous, rememberable, reminders, setUp } from "./rich-questions";
+
+const TIME_TO_ANSWER_MS = 300_000;
+
+const withDeadline = (question: Question) =>
+  question?.kind === "approval" ? question : { ...question, expiresAt: deadlineIn(TIME_TO_ANSWER_MS) };
 
 /** Stands in for a chat: holds the questions, and closes each when the card decides it. */
 function HeldBatch({ questions, onAnswer, onDecline }: QuestionBatchProps) {
   const [changes, setChanges] = useState<Record<string, object>>({});
-  const [expiresAt, setExpiresAt] = useState(() => Date.now() + 300_000);
+  const [expiresAt, setExpiresAt] = useState(() => Date.now() + TIME_TO_ANSWER_MS);
   const close = (id: string, change: object) => setChanges((all) => ({ ...all, [id]: change }));
   const current = (question: Question) =>
     ({
@@ -26,18 +33,23 @@ function HeldBatch({ questions, onAnswer, onDecline }: QuestionBatchProps) {
       onDecline={async (id, feedback) =>
         (await onDecline?.(id, feedback)) ?? close(id, { status: "declined", feedback })
       }
-      onExtend={() => setExpiresAt(Date.now() + 300_000)}
+      onExtend={() => setExpiresAt(Date.now() + TIME_TO_ANSWER_MS)}
     />
   );
 }
 
-/** The questions and approvals of one step, as one card with one countdown and one button. */
+/** The panel, the modal and the inbox use it for the questions that an agent asks in one step. */
 const meta = {
   title: "Cards/QuestionBatch",
-  args: { questions: setUp, onAnswer: fn(), onDecline: fn() },
+  ...page(QuestionBatch, {
+    controls: { questions: "object" },
+    snippet: ({ questions, ...props }) =>
+      questionsSnippet("QuestionBatch", { questions: questions?.map?.(withDeadline), ...props }),
+  }),
+  args: { questions: setUp, onAnswer: fn(), onDecline: fn(), onExtend: fn() },
   render: (args: QuestionBatchProps) => (
     <div className="column">
-      <HeldBatch {...args} />
+      <HeldBatch key={JSON.stringify(args.questions)} {...args} />
     </div>
   ),
   play: ready,
@@ -59,11 +71,15 @@ const pressing =
 
 export const Questions = {};
 
-export const Overview = { play: pressing([/Postgres/, "Skip", "Review"], "Needs an answer") };
+export const Overview = {
+  tags: ["!autodocs"],
+  play: pressing([/Postgres/, "Skip", "Review"], "Needs an answer"),
+};
 
 export const Approvals = { args: { questions: reminders(20) } };
 
 export const OneOpenedAndOneLeftOut = {
+  tags: ["!autodocs"],
   args: { questions: reminders(4) },
   play: async (context) => {
     await ready();
@@ -83,8 +99,9 @@ export const OneClosedElsewhere = {
   args: { questions: [closed(reminders(1)[0], "declined"), ...reminders(3).slice(1)] },
 };
 
+/** Press Approve: `onAnswer` rejects, and nothing is lost. */
 export const SendFailed = {
-  args: { questions: reminders(2), onAnswer: () => Promise.reject(new Error("offline")) },
+  args: { questions: reminders(2), onAnswer: rejects("offline") },
   play: pressing(["Approve 2"], /Not everything was sent/),
 };
 

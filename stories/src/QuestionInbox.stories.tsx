@@ -1,65 +1,71 @@
 import { QuestionInbox } from "askback/react";
 import { expect, fn } from "storybook/test";
 import { ready } from "./card-story";
+import { page } from "./docs/page";
+import { hookSnippet } from "./docs/snippet";
 import { approval, choice, closed } from "./questions";
 import { reminders } from "./rich-questions";
 
-/** Every question that waits for this user, from any chat. Each story here is a fixed state. */
+const verbs = Object.fromEntries(
+  ["answer", "decline", "extend", "refresh", "clear"].map((verb) => [verb, fn().mockName(`inbox.${verb}`)]),
+);
+
+const entriesOf = (...questions) =>
+  questions.map((question) => ({
+    chatId: "support",
+    question: { ...question, askedAt: Date.UTC(2026, 4, 4, 9, 30) },
+  }));
+
+/** Stands in for the result of `useInbox`. */
+function inboxOf({ entries = [], ...state }) {
+  const pending = entries.map(({ question }) => question).filter(({ status }) => status === "pending");
+  return { loading: false, ...verbs, ...state, entries, pending };
+}
+
+/** Each story here is a fixed state. **Hooks › useInbox** has one that takes answers. */
 const meta = {
   title: "Panel/QuestionInbox",
-  args: {
-    questions: [],
-    loading: false,
-    answer: fn(),
-    decline: fn(),
-    extend: fn(),
-    refresh: fn(),
-    clear: fn(),
-  },
-  render: ({ questions, ...inbox }) => (
+  ...page(QuestionInbox, {
+    controls: { inbox: "object" },
+    snippet: (args) => hookSnippet("QuestionInbox", "inbox", args),
+  }),
+  beforeEach: () => Object.values(verbs).forEach((verb) => verb.mockClear()),
+  render: (args) => (
     <div className="column">
-      <QuestionInbox
-        inbox={{
-          ...inbox,
-          pending: questions.filter(({ status }) => status === "pending"),
-          entries: questions.map((question) => ({
-            chatId: "support",
-            question: { ...question, askedAt: Date.UTC(2026, 4, 4, 9, 30) },
-          })),
-        }}
-      />
+      <QuestionInbox {...args} inbox={inboxOf(args.inbox)} />
     </div>
   ),
 };
 export default meta;
 
+export const Waiting = { args: { inbox: { entries: entriesOf(approval, choice) } }, play: ready };
+
 export const Loading = {
-  args: { loading: true },
+  args: { inbox: { loading: true } },
   play: ({ canvas }) => expect(canvas.getByText("Loading…")).toBeVisible(),
 };
 
 export const Empty = {
+  args: { inbox: { entries: [] } },
   play: ({ canvas }) => expect(canvas.getByText("Nothing is waiting for you.")).toBeVisible(),
 };
 
-export const Waiting = { args: { questions: [approval, choice] }, play: ready };
+export const WithABatch = { args: { inbox: { entries: entriesOf(...reminders(3)) } }, play: ready };
 
-export const WithABatch = { args: { questions: reminders(3) }, play: ready };
+const receipts = [closed(approval, "answered", { closedBy: "manager" }), closed(choice, "timed_out")];
 
 export const WithReceipts = {
-  args: {
-    questions: [closed(approval, "answered", { closedBy: "manager" }), closed(choice, "timed_out"), choice],
-  },
-  play: async ({ canvas, userEvent, args }) => {
+  args: { inbox: { entries: entriesOf(...receipts, choice) } },
+  play: async ({ canvas, userEvent }) => {
     await userEvent.click(canvas.getByRole("button", { name: "Clear receipts" }));
-    await expect(args.clear).toHaveBeenCalledOnce();
+    await expect(verbs.clear).toHaveBeenCalledOnce();
   },
 };
 
 export const Offline = {
-  args: { questions: [choice], error: new TypeError("Failed to fetch") },
-  play: async ({ canvas, userEvent, args }) => {
+  args: { inbox: { entries: entriesOf(choice), error: new TypeError("Failed to fetch") } },
+  play: async ({ canvas, userEvent }) => {
     await userEvent.click(canvas.getByRole("button", { name: "Retry" }));
-    await expect(args.refresh).toHaveBeenCalledOnce();
+    await expect(verbs.refresh).toHaveBeenCalledOnce();
   },
 };

@@ -2,6 +2,8 @@ import type { Question } from "askback";
 import { QuestionCard, type CardProps } from "askback/react";
 import { useState, type ComponentType } from "react";
 import { configure, expect, fn, waitFor } from "storybook/test";
+import { nameOf, page, withCode } from "./docs/page";
+import { deadlineIn, questionsSnippet, receiptsSnippet } from "./docs/snippet";
 
 // Only a guard against a hang: no story may depend on how fast the machine is.
 configure({ asyncUtilTimeout: 30_000 });
@@ -12,7 +14,7 @@ export function Held({
   expiresInMs,
   ...props
 }: CardProps & { card?: ComponentType<CardProps>; expiresInMs?: number }) {
-  const deadline = () => ({ expiresAt: expiresInMs ? Date.now() + expiresInMs : null });
+  const deadline = () => (expiresInMs ? { expiresAt: Date.now() + expiresInMs } : {});
   const [change, setChange] = useState<object>(deadline);
   return (
     <Card
@@ -24,21 +26,34 @@ export function Held({
       onDecline={async (id, feedback) =>
         (await props.onDecline?.(id, feedback)) ?? setChange({ status: "declined", feedback })
       }
-      onExtend={() => setChange(deadline)}
+      onExtend={(id) => {
+        props.onExtend?.(id);
+        setChange(deadline);
+      }}
     />
   );
 }
 
+/** A card's page. A story gets a deadline, counted from when it is shown, with `parameters.expiresInMs`. */
 export const cardMeta = (card: ComponentType<CardProps>, question: Question) => ({
-  args: { question, onAnswer: fn(), onDecline: fn() },
-  render: (args: CardProps) => (
+  ...page(card, {
+    controls: { question: "object", children: "text" },
+    snippet: (args, { expiresInMs }) => {
+      const deadline = expiresInMs && { expiresAt: deadlineIn(expiresInMs) };
+      return questionsSnippet(nameOf(card), { ...args, question: { ...args.question, ...deadline } });
+    },
+  }),
+  args: { question, onAnswer: fn(), onDecline: fn(), onExtend: fn() },
+  render: (args: CardProps, { parameters }) => (
     <div className="column">
-      <Held card={card} {...args} />
+      {/* The key opens the card again when its control changes the question. */}
+      <Held key={JSON.stringify(args.question)} card={card} expiresInMs={parameters.expiresInMs} {...args} />
     </div>
   ),
 });
 
 export const receipts = (...questions: Question[]) => ({
+  ...withCode(receiptsSnippet(questions)),
   render: () => (
     <div className="column">
       {questions.map((question, index) => (

@@ -23,7 +23,7 @@ export function Scripted({ children }: { children: ReactNode }) {
 }
 
 /** Under test a live story is played to its end. In Storybook it is left for the reader to answer. */
-export const walk = (steps: () => Promise<unknown>) => (underTest ? steps : undefined);
+export const walk = (steps: (context) => Promise<unknown>) => (underTest ? steps : undefined);
 
 const findButton = (label: string) =>
   waitFor(() => {
