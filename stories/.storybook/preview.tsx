@@ -4,6 +4,7 @@ import "askback/styles.css";
 import { expect, waitFor } from "storybook/test";
 import { BadValueNotice } from "../src/docs/BadValueNotice";
 import { DocsPage } from "../src/docs/DocsPage";
+import { snippetOf } from "../src/docs/page";
 import { ThemedContainer } from "../src/docs/ThemedContainer";
 import "./preview.css";
 
@@ -17,7 +18,11 @@ export default {
     a11y: { test: "error" },
     backgrounds: { disable: true },
     controls: { expanded: true, disableSaveFromUI: true },
-    docs: { container: ThemedContainer, page: DocsPage, source: { language: "tsx" } },
+    docs: {
+      container: ThemedContainer,
+      page: DocsPage,
+      source: { language: "tsx", transform: (code, story) => snippetOf(story) ?? code },
+    },
     options: {
       storySort: {
         order: ["Introduction", "Panel", "Cards", "Modal", "AskbackProvider", "Hooks", "Recipes", "Theming"],

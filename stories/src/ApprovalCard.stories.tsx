@@ -13,6 +13,7 @@ const nested = {
   ...approval,
   text: "Send this email?",
   tool: "send_email",
+  title: "Send an email",
   inputSchema: undefined,
   input: {
     to: ["team@example.com", "billing@example.com"],

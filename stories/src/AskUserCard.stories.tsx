@@ -51,6 +51,7 @@ export const NestedAgentAndMarkdown = {
     question: {
       ...choice,
       agentPath: ["builder", "backend", "schema"],
+      agentTitles: ["Builder", "Backend", "Schema"],
       text: "Which database fits **these** needs?\n\n- Full-text search in `posts`\n- Backups, as in [the guide](https://example.com/backups)",
     },
   },

@@ -1,7 +1,7 @@
 import { createChat, memoryStore } from "askback";
 import { AgentPanel, Modal, QuestionInbox, useAgent, useInbox } from "askback/react";
 import { useEffect, useState } from "react";
-import { expect, screen, userEvent, waitFor } from "storybook/test";
+import { expect, screen, userEvent, waitFor, within } from "storybook/test";
 // The server's own entry point also loads its adapter for Node, which a browser cannot.
 import { createAgentServer } from "#core/server/server";
 import { catalog } from "../../playground/scenarios";
@@ -114,14 +114,28 @@ export const EvaluatorThatAsks = {
   }),
 };
 
+function userOf({ headers }: Request) {
+  const name = headers.get("manager");
+  return name ? { id: name, name, groups: ["managers"] } : { id: "customer", name: "Customer" };
+}
+
+function ManagersInbox({ name, wire }) {
+  const inbox = useInbox({ ...wire, headers: { manager: name }, pollMs: 500 });
+  return (
+    <section aria-label={name}>
+      <small>As the {name.toLowerCase()} sees it:</small>
+      <QuestionInbox inbox={inbox} />
+    </section>
+  );
+}
+
 function Refund() {
   const [server] = useState(() =>
     createAgentServer({
       basePath: "/api",
       agents: [scriptedAgent("refund")],
       store: memoryStore(),
-      authorize: ({ headers }) =>
-        headers.has("manager") ? { id: "manager", groups: ["managers"] } : "customer",
+      authorize: userOf,
     }),
   );
   useEffect(() => () => void server.close(), [server]);
@@ -129,20 +143,36 @@ function Refund() {
   const chat = useAgent({ ...wire, chatId: "order" });
   useOpening(chat, "refund");
   return (
-    <Scripted>
-      <AgentPanel chat={chat} style={{ height: "28rem" }} />
-      <QuestionInbox inbox={useInbox({ ...wire, headers: { manager: "yes" }, pollMs: 500 })} />
-    </Scripted>
+    <>
+      <Scripted>
+        <AgentPanel chat={chat} style={{ height: "28rem" }} />
+      </Scripted>
+      {/* They stay outside the provider, which holds one person's drafts. */}
+      <div className="column">
+        <ManagersInbox name="Support manager" wire={wire} />
+        <ManagersInbox name="Finance manager" wire={wire} />
+      </div>
+    </>
   );
 }
 
-/** The customer's chat above, and the manager's inbox below. */
+async function approveAs(name: string) {
+  const inbox = screen.getByRole("region", { name });
+  const approve = await within(inbox).findByRole("button", { name: "Approve" });
+  await waitFor(() => expect(inbox.querySelector("fieldset[aria-disabled]")).toBeNull());
+  approve.focus();
+  await userEvent.keyboard(" ");
+}
+
+/** The customer's chat above, and below it the inboxes of the two managers who must approve. */
 export const RefundInAnInbox = {
   render: () => <Refund />,
   play: walk(async () => {
     await choose("Espresso machine");
     await says("Waiting for managers");
-    await choose("Approve");
+    await approveAs("Support manager");
+    await screen.findAllByText(/You approved/);
+    await approveAs("Finance manager");
     await says("I have refunded $349");
   }),
 };

@@ -9,6 +9,7 @@ const VERBS = [
   "answer",
   "decline",
   "extend",
+  "withdraw",
   "pause",
   "resume",
   "cancel",

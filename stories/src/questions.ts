@@ -1,7 +1,13 @@
 import type { Plan, Question } from "askback";
 
 /** Sample questions. A story changes what it needs with `{ ...choice, multiple: true }`. */
-const asked = { agentPath: ["assistant"], askedAt: 0, expiresAt: null, status: "pending" } as const;
+const asked = {
+  agentPath: ["assistant"],
+  agentTitles: ["Assistant"],
+  askedAt: 0,
+  expiresAt: null,
+  status: "pending",
+} as const;
 
 const pending = <Q>(question: Q) => ({ ...asked, ...question }) as unknown as Question;
 
@@ -62,6 +68,7 @@ export const approval = pending({
   kind: "approval",
   text: "Refund order A-1042?",
   tool: "issue_refund",
+  title: "Issue a refund",
   input: {
     order: "A-1042",
     amount: 129.5,
@@ -74,10 +81,10 @@ export const approval = pending({
     type: "object",
     required: ["order", "amount"],
     properties: {
-      order: { type: "string" },
-      amount: { type: "number", exclusiveMinimum: 0 },
-      reason: { type: "string" },
-      notify: { type: "boolean" },
+      order: { type: "string", title: "Order" },
+      amount: { type: "number", title: "Amount", exclusiveMinimum: 0 },
+      reason: { type: "string", title: "Reason" },
+      notify: { type: "boolean", title: "Notify" },
     },
   },
 });
@@ -133,6 +140,7 @@ export const review = pending({
   id: "review",
   kind: "review",
   agentPath: ["builder"],
+  agentTitles: ["Builder"],
   title: "Review the plan",
   text: plan.summary,
   plan,

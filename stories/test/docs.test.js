@@ -4,6 +4,7 @@ import ts from "typescript";
 import api from "virtual:api";
 import { expect, test } from "vitest";
 import { compilerOptions, root } from "../.storybook/read-api.js";
+import { nameOf, snippetOf } from "../src/docs/page";
 import introduction from "../src/Introduction.mdx?raw";
 
 const files = Object.values(import.meta.glob("../src/**/*.stories.tsx", { eager: true }));
@@ -13,6 +14,8 @@ const stories = files.flatMap(({ default: meta, ...exported }) =>
   Object.entries(exported).map(([name, story]) => ({
     title: `${meta.title}/${name}`,
     isOnAPage: ![...(meta.tags ?? []), ...(story.tags ?? [])].includes("!autodocs"),
+    component: meta.component,
+    exportName: nameOf(meta.component),
     args: { ...meta.args, ...story.args },
     argTypes: { ...meta.argTypes, ...story.argTypes },
     parameters: { ...meta.parameters, ...story.parameters },
@@ -22,7 +25,7 @@ const stories = files.flatMap(({ default: meta, ...exported }) =>
   })),
 );
 
-const codeOf = (story) => story.source.code ?? story.source.transform?.("", story);
+const codeOf = (story) => story.source.code ?? story.source.transform?.("", story) ?? snippetOf(story);
 const isHook = (name) => name.startsWith("use");
 const membersOf = (name) => [...api[name].inputs, ...api[name].result];
 
@@ -46,9 +49,7 @@ function typeFaults(snippets) {
 }
 
 test("every export has a page", () => {
-  const withPage = new Set(
-    stories.filter((story) => story.isOnAPage).map((story) => story.parameters.exportName),
-  );
+  const withPage = new Set(stories.filter((story) => story.isOnAPage).map((story) => story.exportName));
   expect(Object.keys(kit).filter((name) => !withPage.has(name))).toEqual([]);
 });
 
@@ -89,10 +90,10 @@ test("every optional prop says its default", () => {
 
 test("a component's stories have no args but its props", () => {
   const strays = stories
-    .filter(({ parameters }) => parameters.exportName)
-    .flatMap(({ title, args, argTypes, parameters }) =>
+    .filter(({ exportName }) => exportName)
+    .flatMap(({ title, args, argTypes, exportName }) =>
       Object.keys({ ...args, ...argTypes })
-        .filter((arg) => !api[parameters.exportName].inputs.some(({ name }) => name === arg))
+        .filter((arg) => !api[exportName].inputs.some(({ name }) => name === arg))
         .map((arg) => `${title}: ${arg}`),
     );
   expect(strays).toEqual([]);

@@ -1,4 +1,5 @@
 import {
+  Canvas,
   Controls,
   Description,
   Heading,
@@ -10,7 +11,7 @@ import {
   useOf,
 } from "@storybook/addon-docs/blocks";
 import api from "virtual:api";
-import { rowsOf } from "./page";
+import { nameOf, rowsOf } from "./page";
 
 function Table({ title, members }) {
   if (members.length === 0) return null;
@@ -24,8 +25,7 @@ function Table({ title, members }) {
 
 /** A component's page has its props with controls, and a hook's has its options and its result. */
 export function DocsPage() {
-  const { parameters, argTypes } = useOf("meta", ["meta"]).preparedMeta;
-  const { exportName } = parameters;
+  const exportName = nameOf(useOf("meta", ["meta"]).preparedMeta.component);
   const entry = api[exportName];
   const isHook = exportName?.startsWith("use");
   return (
@@ -34,13 +34,13 @@ export function DocsPage() {
       {entry && <Markdown>{entry.description}</Markdown>}
       <Description />
       <Description of="story" />
-      <Primary />
+      {isHook ? <Canvas sourceState="shown" /> : <Primary />}
       {isHook && <Table title="Options" members={entry.inputs} />}
       {isHook && (
         <Table title="Result" members={entry.result.map((member) => ({ ...member, required: false }))} />
       )}
       {entry && !isHook && <Heading>Props</Heading>}
-      {Object.keys(argTypes).length > 0 && <Controls />}
+      {!isHook && <Controls />}
       {entry?.takesElementProps && (
         <Markdown>Its `ref`, `className` and any other props go to its root element.</Markdown>
       )}

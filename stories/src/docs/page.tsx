@@ -37,20 +37,20 @@ interface PageOptions {
   snippet(args, parameters): string;
 }
 
+// Not kept in a meta's `parameters`: Storybook replaces spread ones when the meta has a doc comment.
+const snippets = new Map<unknown, PageOptions["snippet"]>();
+
 /** Spread into a meta, it makes the file the page of this component. */
 export function page(component: unknown, { controls, snippet }: PageOptions) {
-  const exportName = nameOf(component);
-  const transform = (_: string, { args, parameters }) => snippet(args, parameters);
-  return {
-    argTypes: rowsOf(api[exportName].inputs, controls),
-    parameters: { exportName, docs: { source: { transform } } },
-  };
+  snippets.set(component, snippet);
+  return { component, argTypes: rowsOf(api[nameOf(component)].inputs, controls) };
 }
 
-/** Spread into a meta, it makes the file the page of this hook, with the code of its example in view. */
-export const hookPage = (hook: unknown) => ({
-  parameters: { exportName: nameOf(hook), docs: { canvas: { sourceState: "shown" } } },
-});
+/** Spread into a meta, it makes the file the page of this hook. */
+export const hookPage = (hook: unknown) => ({ component: hook });
+
+/** "Show code" for a story on a component's page. */
+export const snippetOf = ({ component, args, parameters }) => snippets.get(component)?.(args, parameters);
 
 /** For a story that takes no args, such as one that draws a file in `examples/` and shows that file's text. */
 export const withCode = (code: string) => ({
