@@ -6,7 +6,10 @@ import { sourceAliases } from "./scripts/source-aliases.js";
 export default defineConfig({
   resolve: { alias: sourceAliases },
   // Found late, a dependency makes Vite reload the page in the middle of a test.
-  optimizeDeps: { entries: ["packages/*/test/**/*.browser.test.{ts,tsx}"] },
+  optimizeDeps: {
+    entries: ["packages/*/test/**/*.browser.test.{ts,tsx}"],
+    include: ["diff", "marked", "react-dom/client", "react-dom/server"],
+  },
   test: {
     include: ["packages/*/test/**/*.browser.test.{ts,tsx}"],
     testTimeout: 60_000,

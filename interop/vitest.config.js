@@ -23,6 +23,8 @@ export default defineConfig({
       LANGSMITH_TRACING: "false",
       COPILOTKIT_TELEMETRY_DISABLED: "true",
     },
+    // The default leaves a core free, and these tests mostly wait for other processes.
+    maxWorkers: 2,
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 60_000 } },

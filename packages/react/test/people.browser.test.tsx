@@ -113,6 +113,19 @@ describe("a vote", () => {
     expect(screen.getByRole("textbox")).toHaveValue("Fine");
   });
 
+  test("takes a review's feedback along, so the receipt does not offer it as unsent", async () => {
+    const onAnswer = vi.fn(() => ({ ok: true, question: review(afterVote) }));
+    const card = (more) => <QuestionCard question={review(more)} onAnswer={onAnswer} />;
+    const { rerender } = show(card(ofTwo()));
+    await userEvent.type(screen.getByRole("textbox"), "Fine");
+    await userEvent.click(button("Approve"));
+    await waitFor(() => expect(standing()[0]).toBe("You approved; 1 more is needed"));
+    expect(onAnswer.mock.calls).toEqual([[review().id, { feedback: "Fine" }]]);
+    rerender(card({ ...ofTwo(support, finance), status: "answered", feedback: "Fine" }));
+    await waitFor(() => expect(screen.queryByRole("textbox")).toBeNull());
+    expect(screen.queryByText(/Not sent/)).toBeNull();
+  });
+
   test("keeps a modal open until it is closed", async () => {
     const answer = () => ({ ok: true, question: approval(afterVote) });
     const modal = (pending) => <Modal chat={{ pending, answer, decline() {} }} />;

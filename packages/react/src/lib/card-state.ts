@@ -48,8 +48,7 @@ export function cardStateOf(given: Question, context: CardContext) {
     const result = reply as AnswerResult | undefined;
     const known = result?.question;
     if (known?.id === id && known.status !== "pending") set({ closed: known });
-    // Only the last yes carries feedback, so the words beside an earlier one stay unsent.
-    else if (decision && result?.ok && known?.approvals) set({ voted: known, leftOut: ["note"] });
+    else if (decision && result?.ok && known?.approvals) set({ voted: known });
     if (result?.ok !== false) return true;
     if (result.reason === "forbidden") fail(labels.forbidden);
     else if (result.reason === "invalid" && result.issues?.length) refuse(result.issues);
