@@ -2,6 +2,7 @@ import { afterEach as checkAccessibility } from "@storybook/addon-a11y/preview";
 import type { Preview } from "@storybook/react-vite";
 import "askback/styles.css";
 import { expect, waitFor } from "storybook/test";
+import { SettingsContext } from "../../packages/react/src/lib/settings";
 import { BadValueNotice } from "../src/docs/BadValueNotice";
 import { DocsPage } from "../src/docs/DocsPage";
 import { snippetOf } from "../src/docs/page";
@@ -9,6 +10,12 @@ import { ThemedContainer } from "../src/docs/ThemedContainer";
 import "./preview.css";
 
 const underTest = import.meta.env.MODE === "test";
+
+/**
+ * Saves half a second a story; the cards' own tests cover the guard. `AskbackProvider` would also make a
+ * story's cards share their drafts, so its context is set directly.
+ */
+const NO_INPUT_GUARD = { inputGuardMs: 0 };
 
 const setTheme = (theme: string) => (document.documentElement.dataset.theme = theme);
 
@@ -36,8 +43,13 @@ export default {
   decorators: [
     (Story, { globals, args }) => {
       setTheme(globals.theme);
-      // Under test, an error must fail the story.
-      if (underTest) return <Story />;
+      // Under test, an error must fail the story, so nothing catches it.
+      if (underTest)
+        return (
+          <SettingsContext value={NO_INPUT_GUARD}>
+            <Story />
+          </SettingsContext>
+        );
       return (
         <BadValueNotice args={args}>
           <Story />

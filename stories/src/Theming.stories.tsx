@@ -15,7 +15,7 @@ export default meta;
 const receipt = closed(choice, "answered", { answer: "Postgres" });
 
 const Samples = ({ css = "", className = "", style = {} }) => (
-  <div className={`column ${className}`} style={style}>
+  <div className={`samples ${className}`} style={style}>
     <style>{css}</style>
     <Held question={approval} />
     <Held question={choice} />

@@ -82,9 +82,12 @@ interface Module {
 export function moduleOf({ uses, imports = [], body = [], jsx, data }: Module): string {
   const returned = jsx.includes("\n") ? `return (\n${indent(jsx)}\n);` : `return ${jsx};`;
   const parts = [
-    [`import { ${uses.join(", ")} } from "askback/react";`, ...imports, 'import "askback/styles.css";'].join(
-      "\n",
-    ),
+    [
+      '"use client";',
+      `import { ${uses.join(", ")} } from "askback/react";`,
+      ...imports,
+      'import "askback/styles.css";',
+    ].join("\n"),
     `export function Example() {\n${indent([...body, returned].join("\n"))}\n}`,
     data,
   ];

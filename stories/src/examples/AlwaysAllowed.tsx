@@ -1,3 +1,4 @@
+"use client";
 import type { RemoteOptions } from "askback";
 import { useGrants } from "askback/react";
 

@@ -1,3 +1,4 @@
+"use client";
 import { QuestionCard, useAskUser, useAttention } from "askback/react";
 
 export function AskAndLookAway() {

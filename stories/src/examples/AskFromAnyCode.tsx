@@ -1,3 +1,4 @@
+"use client";
 import { Modal, useAskUser } from "askback/react";
 import { useState } from "react";
 

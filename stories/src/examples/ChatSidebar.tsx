@@ -1,3 +1,4 @@
+"use client";
 import type { ChatSummary, RemoteOptions } from "askback";
 import { AgentPanel, useAgent, useChats, type UseChatsResult } from "askback/react";
 import { useEffect, useState } from "react";

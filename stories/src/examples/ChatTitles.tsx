@@ -1,3 +1,4 @@
+"use client";
 import { useChats, type UseChatsOptions } from "askback/react";
 
 export function ChatTitles({ server = { api: "/api/agent" } }: { server?: UseChatsOptions }) {

@@ -1,3 +1,4 @@
+"use client";
 import { Markdown, type RenderCode } from "askback/react";
 
 const renderCode: RenderCode = ({ language, code }) => {

@@ -1,3 +1,4 @@
+"use client";
 import type { Question } from "askback";
 import { AskbackProvider, QuestionCard, type Labels } from "askback/react";
 import { useState } from "react";

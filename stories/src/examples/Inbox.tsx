@@ -1,3 +1,4 @@
+"use client";
 import { QuestionInbox, useInbox, type UseInboxOptions } from "askback/react";
 
 export function Inbox({ server = { api: "/api/agent" } }: { server?: UseInboxOptions }) {

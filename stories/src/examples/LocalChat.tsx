@@ -1,3 +1,4 @@
+"use client";
 import { createChat, defineAgent } from "askback";
 import { AgentPanel, useAgent } from "askback/react";
 import { scriptedModel } from "askback/testing";

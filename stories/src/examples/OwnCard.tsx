@@ -1,3 +1,4 @@
+"use client";
 import { useQuestion, type QuestionProps } from "askback/react";
 
 export function OwnCard(props: QuestionProps<"ask">) {

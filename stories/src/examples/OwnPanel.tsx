@@ -1,3 +1,4 @@
+"use client";
 import { Composer, Transcript, type RenderMessage, type UseAgentResult } from "askback/react";
 
 const withName: RenderMessage = (message, standard) =>

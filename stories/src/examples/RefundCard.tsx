@@ -1,3 +1,4 @@
+"use client";
 import { QuestionCard, useQuestion, type QuestionProps, type RenderQuestion } from "askback/react";
 
 function Refund(props: QuestionProps<"approval">) {

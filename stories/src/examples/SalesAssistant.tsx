@@ -1,3 +1,4 @@
+"use client";
 import { createChat, defineAgent, tool, type ToolItem } from "askback";
 import { Composer, Transcript, useAgent, type ToolItemOf } from "askback/react";
 import { scriptedModel } from "askback/testing";

@@ -1,3 +1,4 @@
+"use client";
 import type { ToolItem } from "askback";
 import { AgentPanel, type UseAgentResult } from "askback/react";
 
