@@ -7,5 +7,5 @@ export default {
   devIndicators: false,
   reactStrictMode: true,
   allowedDevOrigins: ["127.0.0.1"],
-  serverExternalPackages: ["libsql"],
+  serverExternalPackages: ["libsql", "@openai/agents"],
 } satisfies NextConfig;

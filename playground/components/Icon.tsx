@@ -16,6 +16,7 @@ const PATHS = {
   "delete-customer": "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9",
   payments: "M2 3.5h12v9H2ZM2 6.5h12M4.5 10h2",
   "link-check": "m6.5 9.5 3-3M7 4.5l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 0 1 3.5 8l1-1",
+  subscription: "M5.5 3v10M10.5 3v10",
   "blog-app": "M2 3h12v10H2ZM2 6h12M6 6v7",
   research: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9ZM10.5 10.5 14 14",
   "plan-review": "m2 4.5 1.5 1.5L6 3M2 11l1.5 1.5L6 9.5M8.5 4.5H14M8.5 11H14",

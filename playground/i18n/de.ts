@@ -63,6 +63,7 @@ export const german: Language = {
       "delete-customer": ["Kunden löschen", "Eine lange Liste, dann ein gefährlicher Schritt"],
       payments: ["Zahlungen einrichten", "Vorschauen, ein Geheimnis und ein Diff"],
       "link-check": ["Links prüfen", "Eine Website immer erlauben und das widerrufen"],
+      subscription: ["Abonnement", "Ein Agent des OpenAI Agents SDK"],
       "blog-app": ["Blog-App bauen", "Klären, planen, prüfen, ausführen"],
       research: ["Recherche mit Rückfrage", "Eine Kette, die unterwegs fragt"],
       "plan-review": ["Planen, prüfen, ausführen", "Nichts läuft ohne Ihre Zustimmung"],

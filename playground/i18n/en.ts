@@ -61,6 +61,7 @@ export const english: Language = {
       "delete-customer": ["Delete a customer", "A long list, then a dangerous step"],
       payments: ["Connect payments", "Previews, a secret and a diff"],
       "link-check": ["Check links", "Always allow a site, and revoke it"],
+      subscription: ["Subscription", "An agent of the OpenAI Agents SDK"],
       "blog-app": ["Build a blog app", "Clarify, plan, review, run"],
       research: ["Research and summarise", "A chain that asks halfway"],
       "plan-review": ["Plan, review, execute", "Nothing runs until you approve"],

@@ -10,6 +10,7 @@ export const catalog = {
   "delete-customer": { group: "agents", prompt: "Delete a customer" },
   payments: { group: "agents", prompt: "Set up payments for our shop" },
   "link-check": { group: "agents", prompt: "Check the links in our newsletter" },
+  subscription: { group: "agents", prompt: "Pause my subscription" },
   "blog-app": { group: "workflows", prompt: "Build me a blog app" },
   research: { group: "workflows", prompt: "Research heat pumps for an old house" },
   "plan-review": { group: "workflows", prompt: "Move our users table to the new database" },

@@ -20,7 +20,8 @@ import { webProject } from "./web-project";
 export { catalog, type ScenarioName } from "./catalog";
 export type { ModelFor } from "./types";
 
-export const scenarios: Record<ScenarioName, Scenario> = {
+/** Those that also run in a browser. The server adds the one that does not. */
+export const scenarios: Record<Exclude<ScenarioName, "subscription">, Scenario> = {
   "web-project": webProject,
   pizza,
   timeout,

@@ -86,3 +86,12 @@ test("a script says when it cannot follow a typed reply, and asks again", async 
   await send(page, "make it 21:00, please");
   await expectEnd(page, "Your table is down for 21:00.");
 });
+
+test("subscription: an agent of the OpenAI Agents SDK asks, and then waits for an approval", async ({
+  page,
+}) => {
+  await start(page, "Subscription");
+  await press(card(page, "For how long?"), "Three months");
+  await press(card(page, "pause_subscription"), "Approve");
+  await expectEnd(page, "Your subscription is paused for three months");
+});

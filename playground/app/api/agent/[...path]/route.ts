@@ -4,12 +4,14 @@ import { after } from "next/server";
 import { API, MANAGER_HEADER, MANAGERS } from "../../../../api";
 import { createAgents } from "../../../../scenarios";
 import { chooseModel } from "../../../../server/model";
+import { subscription } from "../../../../server/subscription";
+
+const modelFor = chooseModel();
+const settings = { escalateAfterMs: Number(process.env.PLAYGROUND_ESCALATE_MS) || undefined };
 
 const server = createAgentServer({
   basePath: API,
-  agents: createAgents(chooseModel(), {
-    escalateAfterMs: Number(process.env.PLAYGROUND_ESCALATE_MS) || undefined,
-  }),
+  agents: [...createAgents(modelFor, settings), subscription(modelFor)],
   store: sqliteStore(process.env.PLAYGROUND_DB || "chats.db"),
   authorize({ headers }) {
     const manager = MANAGERS.find(({ name }) => name === headers.get(MANAGER_HEADER));
