@@ -1,6 +1,7 @@
 import { ApprovalCard } from "askback/react";
 import { expect, fn } from "storybook/test";
 import { cardMeta, ready, receipts } from "./card-story";
+import { replies } from "./docs/snippet";
 import { approval, closed } from "./questions";
 
 const askedAt = Date.UTC(2026, 4, 4, 9, 30);
@@ -36,7 +37,7 @@ export const OneHasApproved = {
 
 /** A yes that is not the last one leaves the card open. */
 export const AfterYourVote = {
-  args: { onAnswer: fn(() => ({ ok: true, question: { ...halfApproved, canAnswer: false } })) },
+  args: { onAnswer: replies({ ok: true, question: { ...halfApproved, canAnswer: false } }) },
   play: async ({ canvas, userEvent }) => {
     await ready();
     await userEvent.click(canvas.getByRole("button", { name: "Approve" }));

@@ -2,13 +2,13 @@ import { AskbackProvider } from "askback/react";
 import { scriptedModel } from "askback/testing";
 import type { ReactNode } from "react";
 import { expect, screen, userEvent, waitFor } from "storybook/test";
-import { scenarios, type ScenarioName } from "../../playground/scenarios";
+import { scenarios } from "../../playground/scenarios";
 import "./card-story";
 
 const underTest = import.meta.env.MODE === "test";
 
 /** One of the playground's agents, with a model that plays its script. */
-export const scriptedAgent = (name: ScenarioName) =>
+export const scriptedAgent = (name: keyof typeof scenarios) =>
   scenarios[name]((script) => scriptedModel(script, { delayMs: underTest ? 0 : 35 }));
 
 export function Scripted({ children }: { children: ReactNode }) {
