@@ -14,7 +14,12 @@ const HTML = `<!doctype html><html lang="en"><title>Shop</title><link rel="style
 export async function startBrowser(name: string, api?) {
   const { outputFiles } = await build({
     entryPoints: { page: resolve(import.meta.dirname, "../pages", name) },
-    alias: { "askback/styles.css": resolve(root, "packages/react/src/styles/index.css") },
+    absWorkingDir: root,
+    alias: {
+      "askback/styles.css": resolve(root, "packages/react/src/styles/index.css"),
+      // This folder has a React of its own, as a peer. An alias is looked up from the root, so the page gets one copy.
+      react: "react",
+    },
     tsconfig: resolve(root, "tsconfig.json"),
     bundle: true,
     format: "esm",
