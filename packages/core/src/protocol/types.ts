@@ -119,7 +119,9 @@ export interface ChatState {
   status: "loading" | "idle" | "running" | "waiting" | "paused";
   /** The transcript, oldest first: messages, calls, questions and notices. */
   items: Item[];
-  /** The questions that wait for an answer, oldest first. */
+  /** With `recent`: whether the chat has items before those in `items`. */
+  hasEarlier?: boolean;
+  /** The questions that wait for an answer, oldest first. It holds them all, whichever items are loaded. */
   pending: Question[];
   /** The run that has not ended yet. `working` is false while it only waits for a person. */
   activeRun?: { id: string; working: boolean; paused: boolean };

@@ -152,6 +152,25 @@ export function readWhole(name: string, text: string | undefined, fallback: numb
   throw bad(`${name} must be a whole number.`);
 }
 
+/** Which of a chat's items to give: the newest `recent` of them all, or of those before the item `before`. */
+export interface ItemRange {
+  recent: number;
+  before?: string;
+}
+
+/** `undefined` asks for the whole chat. */
+export function readItemRange({ recent, before }: Record<string, string | undefined>): ItemRange | undefined {
+  if (recent === undefined) {
+    if (before !== undefined) throw bad("before needs recent, which says how many items to give.");
+    return undefined;
+  }
+  if (!/^\d{1,15}$/.test(recent) || Number(recent) === 0) {
+    throw bad("recent must be a whole number, 1 or more.");
+  }
+  if (before === "") throw bad("before must be the id of an item.");
+  return { recent: Number(recent), before };
+}
+
 const CURSOR = z.tuple([z.int(), z.string()]);
 
 export interface Page {

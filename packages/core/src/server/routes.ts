@@ -14,7 +14,7 @@ import type { QuestionInput } from "../question/types";
 import { createChannelRoute } from "./channel-route";
 import { checkOrigin, createQuotas, identify } from "./guards";
 import { readInboxPage } from "./inbox";
-import { BODIES, checkId, readBody, readPage, readWhole } from "./input";
+import { BODIES, checkId, readBody, readItemRange, readPage, readWhole } from "./input";
 import type { ServerLimits, ServerOptions } from "./options";
 import { openOnce, readAskingOverHttp } from "./questions";
 import { errorResponse } from "./refusals";
@@ -84,7 +84,10 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
     if (!headers.has("cache-control")) headers.set("cache-control", "no-store");
   });
 
-  app.get("/chat/:chatId", async (c) => c.json((await service.state(c.var.user, keyOf(c))) as object));
+  app.get("/chat/:chatId", async (c) => {
+    const state = await service.state(c.var.user, keyOf(c), readItemRange(c.req.query()));
+    return c.json(state as object);
+  });
   app.get("/chat/:chatId/events", async (c) => {
     const key = keyOf(c);
     const viewer = viewerOf(c.var.user, key);

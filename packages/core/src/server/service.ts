@@ -7,15 +7,22 @@ import type { Session } from "../host/session";
 import { fromStore } from "../log/chat-log";
 import { erase, type Decision } from "../log/verbs";
 import { maySee, viewerOf } from "../protocol/access";
-import type { ChatKey, ChatState, ChatSummary, InboxEntry, User } from "../protocol/types";
+import type { ChatKey, ChatState, ChatSummary, InboxEntry, Item, User } from "../protocol/types";
 import type { AnswerResult } from "../question/types";
 import { findAgent } from "../run/definition";
-import { writeCursor, type Page } from "./input";
+import { writeCursor, type ItemRange, type Page } from "./input";
 import type { ServerOptions } from "./options";
 
 /** As it is after whatever has fallen due. */
 export const currentQuestion = (session: Session, id: string) =>
   session.act((tx) => tx.ledger.questions.get(id)?.question);
+
+function itemsIn({ recent, before }: ItemRange, items: Item[]): Pick<ChatState, "items" | "hasEarlier"> {
+  const end = before === undefined ? items.length : items.findLastIndex(({ id }) => id === before);
+  if (end < 0) throw new AskbackError("not_found", "before names no item of this chat. Load the chat again.");
+  const start = Math.max(0, end - recent);
+  return { items: items.slice(start, end), hasEarlier: start > 0 };
+}
 
 /** What the routes and the channels can do, apart from HTTP. */
 export class Service {
@@ -82,12 +89,12 @@ export class Service {
     return finish;
   }
 
-  state(user: User, key: ChatKey): Promise<ChatState> {
+  state(user: User, key: ChatKey, range?: ItemRange): Promise<ChatState> {
     return this.withChat(key, async (session) => {
       await session.sync();
       const { ledger, state } = session.log;
       const agent = ledger.runs.length > 0 ? state.agent : this.#startingAgent(user, ledger.agent);
-      return viewerOf(user, key).state({ ...state, agent });
+      return viewerOf(user, key).state({ ...state, ...(range && itemsIn(range, state.items)), agent });
     });
   }
 
