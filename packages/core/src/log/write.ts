@@ -8,6 +8,7 @@ import { nextDeliveries } from "./outbox";
 import { RUN_LEASE, type LogEvent, type Work } from "./records";
 import { isReserved } from "./reserved";
 import type { Transaction } from "./transaction";
+import { wakeAtInLine } from "./wake";
 
 /** The run has work to do, and no process is doing it. */
 export const needsOwner = (state: ChatState, work: Work) =>
@@ -19,12 +20,13 @@ export const earliest = (times: (number | null)[]) =>
 /** All that a store needs to know of an append, so that it never has to read an event. */
 export function toWrite(tx: Transaction): Write {
   const { state, work, events, key } = tx;
-  const wakeAt = earliest([
-    needsOwner(state, work) || work.untoldFrom !== undefined ? tx.now : null,
+  const dueAt = earliest([
+    work.untoldFrom !== undefined ? tx.now : null,
     ...state.pending.map(nextDueAt),
     ...Object.values(work.leases).map(({ until }) => until),
     ...nextDeliveries(work).map(({ dueAt }) => dueAt),
   ]);
+  const wakeAt = needsOwner(state, work) ? wakeAtInLine(Math.ceil(dueAt), tx.now) : dueAt;
   const write: Write = {
     head: { rev: tx.head.rev + 1, seq: tx.head.seq + events.length, work: JSON.stringify(work) },
     events,

@@ -136,8 +136,8 @@ export function memoryStore(): Store {
       };
     },
 
-    async due(now, limit) {
-      const due = [...wakeTimes].filter(([, at]) => at <= now).sort(([, a], [, b]) => a - b);
+    async due(now, limit, from = -Infinity) {
+      const due = [...wakeTimes].filter(([, at]) => from <= at && at <= now).sort(([, a], [, b]) => a - b);
       return due.slice(0, limit).map(([chat]) => chat.key);
     },
 

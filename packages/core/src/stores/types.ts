@@ -42,7 +42,7 @@ export interface StoredGrant extends GrantKey {
 export interface Write {
   head: Head;
   events: StoredEvent[];
-  /** When the chat next needs attention, in whole epoch milliseconds. */
+  /** When the chat next needs attention, in whole epoch milliseconds. It may be below zero: see log/wake.ts. */
   wakeAt: number | null;
   /** Replaces the chat's line in `chats`. Absent, the line stays as it is. */
   summary?: Omit<ChatSummary, "id">;
@@ -93,8 +93,8 @@ export interface StoreDriver {
    * known. Needless calls are fine; a write that follows the call to `watch` is never missed for good.
    */
   watch(key: ChatKey, listener: (rev?: number) => void): () => void;
-  /** Chats with `wakeAt <= now`, earliest first. Two processes may get the same chat: `write` picks one. */
-  due(now: number, limit: number): Promise<ChatKey[]>;
+  /** Chats with `from <= wakeAt <= now`, earliest first. Two processes may get the same chat: `write` picks one. */
+  due(now: number, limit: number, from?: number): Promise<ChatKey[]>;
   locate(questionId: string): Promise<ChatKey | undefined>;
   /** Pending questions of these audiences, oldest first by `askedAt`, then by id. */
   inbox(audiences: string[], limit: number, after?: Cursor): Promise<{ key: ChatKey; question: Question }[]>;

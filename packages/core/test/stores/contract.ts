@@ -183,6 +183,14 @@ export function storeContract(place) {
     expect(await other.due(now, 10)).toEqual([chat("never"), chat("exact")]);
   });
 
+  test("gives due chats from a time on, and keeps times far below zero exact", async () => {
+    const times = { second: -(2 ** 51) + 1, first: -(2 ** 51), zero: 0, late: 9 };
+    for (const [id, wakeAt] of Object.entries(times)) await store.write(chat(id), step(1, { wakeAt }));
+    expect(await other.due(times.first, 10)).toEqual([chat("first")]);
+    expect(await other.due(-1, 10)).toEqual([chat("first"), chat("second")]);
+    expect(await other.due(9, 10, 0)).toEqual([chat("zero"), chat("late")]);
+  });
+
   test("a changed question is replaced, and a closed one leaves the inbox but can be located", async () => {
     const extended = { audience: "ann", question: { ...asked("a", 1).question, expiresAt: 99 } };
     const closed = (id) => asked(id, 2, "ann", "answered");

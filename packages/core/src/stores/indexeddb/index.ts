@@ -72,7 +72,7 @@ export function indexedDbStore(name = "askback"): Store {
       connection.use(() => {}).catch(() => {});
       return watchers.watch(key, listener);
     },
-    due: (now, limit) => query((db) => queries.due(db, now, limit)),
+    due: (now, limit, from) => query((db) => queries.due(db, now, limit, from)),
     locate: (questionId) => query((db) => queries.locate(db, questionId)),
     inbox: (audiences, limit, after) =>
       query((db) => readInbox((count, from) => queries.inbox(db, audiences, count, from), limit, after)),

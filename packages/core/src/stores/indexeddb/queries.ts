@@ -70,8 +70,12 @@ export async function revs(db: IDBDatabase, keys: ChatKey[]) {
   return (await Promise.all(requests)).filter(({ rev }) => rev > 0);
 }
 
-export async function due(db: IDBDatabase, now: number, limit: number) {
-  const chats = await getFirst<ChatRecord>(table(db, CHATS).index("due"), IDBKeyRange.upperBound(now), limit);
+export async function due(db: IDBDatabase, now: number, limit: number, from = -Infinity) {
+  const chats = await getFirst<ChatRecord>(
+    table(db, CHATS).index("due"),
+    IDBKeyRange.bound(from, now),
+    limit,
+  );
   return chats.map(({ userId, chatId }) => ({ userId, chatId }));
 }
 

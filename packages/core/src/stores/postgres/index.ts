@@ -88,7 +88,7 @@ export function postgresStore(source: string | Pool, options: PostgresOptions = 
       return won;
     },
     watch: watchers.watch,
-    due: (now, limit) => use((db) => queries.due(db, now, limit)),
+    due: (now, limit, from) => use((db) => queries.due(db, now, limit, from)),
     locate: (questionId) => use((db) => queries.locate(db, questionId)),
     inbox: (audiences, limit, after) =>
       use((db) => readInbox((count, from) => queries.inbox(db, audiences, count, from), limit, after)),

@@ -54,11 +54,11 @@ export async function read(
 }
 
 /** A locked chat is being written or handed out by another instance, so it already has attention. */
-export async function due({ query, tables }: Database, now: number, limit: number) {
+export async function due({ query, tables }: Database, now: number, limit: number, from = -Number.MAX_VALUE) {
   const rows = await query<KeyRow>(
-    `SELECT owner_id, chat_id FROM ${tables.chats} WHERE wake_at <= $1
+    `SELECT owner_id, chat_id FROM ${tables.chats} WHERE wake_at BETWEEN $3 AND $1
      ORDER BY wake_at LIMIT $2 FOR UPDATE SKIP LOCKED`,
-    [now, limit],
+    [now, limit, from],
   );
   return rows.map(keyOf);
 }

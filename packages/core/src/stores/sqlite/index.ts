@@ -48,7 +48,7 @@ export function sqliteStore(path: string): Store {
       return won;
     },
     watch: watchers.watch,
-    due: (now, limit) => query((reader) => reader.due(now, limit)),
+    due: (now, limit, from) => query((reader) => reader.due(now, limit, from)),
     locate: (questionId) => query((reader) => reader.locate(questionId)),
     inbox: (audiences, limit, after) =>
       readInbox((count, from) => query((reader) => reader.inbox(audiences, count, from)), limit, after),

@@ -40,7 +40,7 @@ export const QUERIES = {
   sizes: `
     SELECT octet_length(event) FROM askback_events WHERE chat = ${CHAT_ROW} AND seq > ?5 ORDER BY seq LIMIT ?6`,
   rev: `SELECT rev FROM askback_chats WHERE id = ${CHAT_ROW}`,
-  due: `SELECT owner_id, chat_id FROM askback_chats WHERE wake_at <= ? ORDER BY wake_at LIMIT ?`,
+  due: `SELECT owner_id, chat_id FROM askback_chats WHERE wake_at BETWEEN ? AND ? ORDER BY wake_at LIMIT ?`,
   locate: `
     SELECT owner_id, chat_id FROM askback_questions q JOIN askback_chats c ON c.id = q.chat WHERE q.id = ?`,
   inbox: `
@@ -109,7 +109,8 @@ export function createReader(db: Database) {
       return found;
     },
 
-    due: (now: number, limit: number) => (due.all([now, limit]) as KeyRow[]).map(keyOf),
+    due: (now: number, limit: number, from = -Number.MAX_VALUE) =>
+      (due.all([from, now, limit]) as KeyRow[]).map(keyOf),
 
     locate(questionId: string) {
       const row = locate.get([toColumn(questionId)]) as KeyRow | undefined;
