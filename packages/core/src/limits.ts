@@ -11,6 +11,11 @@ export interface ChatLimits {
   queuedMessages: number;
   /** How often a run's process may die at one step before the run fails. @default 3 */
   attempts: number;
+  /**
+   * Runs that one process resumes at a time after a deadline, a crash or a shutdown. The others wait in the store.
+   * A person's own message or answer never waits. @default 50
+   */
+  resumedRuns: number;
 }
 
 export const CHAT_LIMITS: ChatLimits = {
@@ -20,6 +25,7 @@ export const CHAT_LIMITS: ChatLimits = {
   fields: 100,
   queuedMessages: 50,
   attempts: 3,
+  resumedRuns: 50,
 };
 
 /** For a question's deadline, and for a silent call. */

@@ -1,5 +1,4 @@
 import { randomId } from "../id";
-import { fromStore } from "../log/chat-log";
 import type { ChatKey } from "../protocol/types";
 import type { Runtime } from "../run/runtime";
 import { readSecretKeys } from "../run/seal";
@@ -8,8 +7,8 @@ import { keyText } from "../stores/types";
 import { within } from "../timers";
 import { guardReporter, logUnseenError, type OnError } from "./reporter";
 import { Session } from "./session";
-
-const TICK_BATCH = 100;
+import { Slots } from "./slots";
+import { Ticker } from "./ticker";
 
 /** What `createChat` and `createAgentServer` both take. */
 export interface SharedOptions {
@@ -26,12 +25,10 @@ type HostOptions = SharedOptions & Omit<Runtime, "hostId" | "now" | "report" | "
 /** The sessions of one process, at most one for a chat. */
 export class Host {
   #sessions = new Map<string, Session>();
-
   #closing = Promise.resolve();
+  readonly #slots: Slots;
   readonly runtime: Runtime;
-
-  /** The chats that failed on the last tick, so that one which stays due is reported once. */
-  #failing = new Set<string>();
+  ticker: Ticker;
 
   constructor({ secretKey, onError = logUnseenError, ...parts }: HostOptions) {
     let hostId: string | undefined;
@@ -45,6 +42,8 @@ export class Host {
       report: guardReporter(onError),
       secretKeys: readSecretKeys(secretKey),
     };
+    this.#slots = new Slots(parts.limits.resumedRuns);
+    this.ticker = this.#createTicker();
   }
 
   /** The caller must `use` it at once, or it never goes. */
@@ -53,7 +52,7 @@ export class Host {
     const name = keyText(key);
     let session = sessions.get(name);
     if (!session) {
-      session = new Session(this.runtime, key, () => sessions.delete(name));
+      session = new Session(this.runtime, key, this.#slots, () => sessions.delete(name));
       sessions.set(name, session);
     }
     return session;
@@ -69,41 +68,12 @@ export class Host {
     }
   }
 
-  /** Takes up all that is due. Gives a promise for each chat, that resolves when its run has ended or is suspended. */
-  async serveDue(): Promise<Promise<void>[]> {
-    const sessions = this.#sessions;
-    const served = new Set<string>();
-    const failing = new Set<string>();
-    const working: Promise<void>[] = [];
-    // Each chat is served once a tick, so one that stays due cannot keep the others waiting.
-    for (let stuck = 0; sessions === this.#sessions;) {
-      const limit = TICK_BATCH + stuck;
-      const due = await fromStore(() => this.runtime.store.due(this.runtime.now(), limit));
-      const fresh = due.filter((key) => !served.has(keyText(key)));
-      if (sessions !== this.#sessions) break;
-      await Promise.all(
-        fresh.map((key) => {
-          served.add(keyText(key));
-          return this.with(key, async (session) => {
-            await session.sync();
-            working.push(session.untilIdle());
-          }).catch((error: unknown) => {
-            failing.add(keyText(key));
-            if (!this.#failing.has(keyText(key))) this.runtime.report(error, { source: "store", ...key });
-          });
-        }),
-      );
-      if (due.length < limit) break;
-      stuck = due.length - fresh.length;
-    }
-    this.#failing = failing;
-    return working;
-  }
-
   /** Hands every chat over. A later use starts afresh, as another process would. */
   async close(): Promise<void> {
     const sessions = [...this.#sessions.values()];
     this.#sessions = new Map();
+    this.ticker.stop();
+    this.ticker = this.#createTicker();
     const handedOver = Promise.all(sessions.map((session) => session.handOver()));
     const closed = within(this.runtime.limits.closeMs, handedOver).then(() => {
       for (const session of sessions) session.dispose();
@@ -111,5 +81,9 @@ export class Host {
     // A second call must also wait for the sessions that the first is still closing.
     this.#closing = this.#closing.then(() => closed);
     await this.#closing;
+  }
+
+  #createTicker(): Ticker {
+    return new Ticker(this.runtime, this.#slots, (key, task) => this.with(key, task));
   }
 }

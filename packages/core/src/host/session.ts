@@ -1,23 +1,22 @@
 import type { ErrorContext } from "../errors";
 import { callOnce } from "../functions";
-import { randomId } from "../id";
 import { ChatLog, isPassingStoreError, type ChangeListener } from "../log/chat-log";
 import { enqueueDeliveries, eraseDeliveries, leaveDeliveries, nextDeliveries } from "../log/outbox";
 import { settleOverdue } from "../log/overdue";
 import { RUN_LEASE } from "../log/records";
 import type { Transaction } from "../log/transaction";
-import { earliest, needsOwner } from "../log/write";
+import { earliest } from "../log/write";
 import type { ChatKey } from "../protocol/types";
 import { nextDueAt } from "../question/schedule";
 import { execute } from "../run/execute";
-import type { Claim } from "../run/execution";
-import { claimableAt } from "../run/pass-over";
 import type { Runtime } from "../run/runtime";
 import { Secrets } from "../run/secrets";
 import type { Job, RunSession } from "../run/session";
 import { alarm, sleep } from "../timers";
+import { Claims } from "./claims";
 import { claimDeliveries, Deliverer } from "./deliveries";
 import { Leases } from "./leases";
+import type { Slot, Slots } from "./slots";
 
 const RETRY_MS = 1000;
 
@@ -29,6 +28,7 @@ export class Session implements RunSession {
   readonly log: ChatLog;
   readonly secrets: Secrets;
   readonly #leases: Leases;
+  readonly #claims: Claims;
   readonly #deliverer = new Deliverer(this);
   readonly #subscribers = new Set<ChangeListener>();
   /** One check for each call of `until` that still waits. */
@@ -45,9 +45,16 @@ export class Session implements RunSession {
   constructor(
     readonly runtime: Runtime,
     key: ChatKey,
+    slots: Slots,
     private readonly onGone: () => void,
   ) {
     this.#leases = new Leases(runtime.limits.leaseMs);
+    this.#claims = new Claims(
+      this,
+      this.#leases,
+      slots,
+      (slot) => void this.#enqueue(() => this.#catchUp(slot)),
+    );
     this.log = new ChatLog(runtime.store, key, runtime.agents[0]?.name ?? "", (events) =>
       this.#notify(events),
     );
@@ -86,6 +93,7 @@ export class Session implements RunSession {
 
   subscribe(listener: ChangeListener): () => void {
     this.#subscribers.add(listener);
+    this.#waitForSlot();
     return () => void this.#subscribers.delete(listener);
   }
 
@@ -123,6 +131,11 @@ export class Session implements RunSession {
   /** Reads, and does whatever has fallen due. */
   sync(): Promise<void> {
     return this.act(() => {});
+  }
+
+  /** Like `sync`, with a slot for a run that waits for one. The slot goes back if it is not needed. */
+  resume(slot: Slot): Promise<void> {
+    return this.#enqueue(() => this.#readAndServe(slot));
   }
 
   async persist<T>(decide: (tx: Transaction) => T, keepTrying = () => true): Promise<T | undefined> {
@@ -166,6 +179,7 @@ export class Session implements RunSession {
     this.#alarm?.stop();
     this.#unwatch();
     this.onGone();
+    this.#claims.dispose();
     for (const job of [...this.#leases.jobs.values()]) job.abandon();
     this.#notify([]);
   }
@@ -178,6 +192,8 @@ export class Session implements RunSession {
   #enqueue<T>(task: () => Promise<T>): Promise<T> {
     const release = this.use();
     const result = this.#queue.then(task).finally(() => {
+      this.#claims.freeSlotIfResting();
+      this.#waitForSlot();
       this.#setAlarm();
       release();
     });
@@ -193,18 +209,19 @@ export class Session implements RunSession {
       const tx = this.log.begin(this.runtime.now());
       // An append of its own, so that the verb then decides on a ledger that has it.
       if (settleOverdue(tx, settling)) {
-        await this.#append(tx);
+        await this.#append(tx, { needsSlot: true });
         continue;
       }
       const result = decide(tx);
-      if (await this.#append(tx)) return result;
+      // A run never waits behind others for what a person has just said or decided. A read adds nothing, so it may.
+      if (await this.#append(tx, { needsSlot: tx.events.length === 0 })) return result;
     }
   }
 
   /** Claims in the same append whatever the chat needs done, so that no crash can fall between the two. */
-  async #append(tx: Transaction): Promise<boolean> {
+  async #append(tx: Transaction, options: { needsSlot: boolean }): Promise<boolean> {
     const { channels } = this.runtime;
-    const claim = this.#claimableAt(tx) <= tx.now ? this.#claimRun(tx) : undefined;
+    const claim = this.#claims.claim(tx, options);
     if (channels) enqueueDeliveries(tx, channels);
     else leaveDeliveries(tx);
     if (tx.erase) eraseDeliveries(tx);
@@ -221,20 +238,6 @@ export class Session implements RunSession {
     return true;
   }
 
-  /** When this process may take the run up. `Infinity` when there is none for it to take. */
-  #claimableAt({ state, work }: Pick<Transaction, "state" | "work">): number {
-    const { agents, hostId } = this.runtime;
-    const isWanted = this.isOpen && agents.length > 0 && needsOwner(state, work);
-    return isWanted ? claimableAt(work.passedOver, hostId) : Infinity;
-  }
-
-  #claimRun({ work, now }: Transaction): Claim {
-    const claim = { holder: randomId(), passedOver: work.passedOver };
-    work.leases[RUN_LEASE] = { holder: claim.holder, until: this.#leases.endFrom(now) };
-    delete work.passedOver;
-    return claim;
-  }
-
   #nextDueAt(): number {
     if (this.#retryAt !== null) return this.#retryAt;
     const { state, work } = this.log;
@@ -242,7 +245,7 @@ export class Session implements RunSession {
     return earliest([
       this.#leases.nextRenewalAt(work),
       this.#leases.nextLapseAt(work),
-      work.passedOver ? this.#claimableAt(this.log) : null,
+      work.passedOver ? this.#claims.claimableAt(this.log) : null,
       ...state.pending.map(nextDueAt),
       ...deliveries.map(({ dueAt }) => dueAt),
     ]);
@@ -269,15 +272,29 @@ export class Session implements RunSession {
     if (rev === undefined) this.#isSyncQueued = true;
     void this.#enqueue(async () => {
       if (rev === undefined) this.#isSyncQueued = false;
-      if (isNeedless()) return;
-      try {
-        await this.log.read();
-        await this.#commit(() => {});
-        this.#retryAt = null;
-      } catch (error) {
-        if (this.#retryAt === null) this.report(error, "store");
-        this.#retryAt = this.runtime.now() + RETRY_MS;
-      }
+      if (!isNeedless()) await this.#catchUp();
     });
+  }
+
+  /** A sync that has no caller to tell of a fault. */
+  async #catchUp(slot?: Slot): Promise<void> {
+    try {
+      await this.#readAndServe(slot);
+      this.#retryAt = null;
+    } catch (error) {
+      if (this.#retryAt === null) this.report(error, "store");
+      this.#retryAt = this.runtime.now() + RETRY_MS;
+    }
+  }
+
+  async #readAndServe(slot?: Slot): Promise<void> {
+    if (slot) this.#claims.hold(slot);
+    await this.log.read();
+    await this.#commit(() => {});
+  }
+
+  /** Only a chat that someone has open waits in memory. A tick finds the others in the store. */
+  #waitForSlot(): void {
+    if (this.#subscribers.size > 0 && this.#retryAt === null) this.#claims.waitForSlot();
   }
 }

@@ -56,7 +56,7 @@ export interface AgentServer {
   purge(options: { before: number }): Promise<{ chats: number }>;
   /** Cancels and erases all of a user's chats, and removes their grants. */
   eraseUser(id: string): Promise<{ chats: number }>;
-  /** Serves deadlines, lapsed leases and deliveries that are due. Resolves when each run that it resumed has ended or waits for a person. */
+  /** Serves deadlines, lapsed leases and deliveries that are due. Resumes `limits.resumedRuns` runs at a time, and resolves when each has ended or waits for a person. */
   tick(): Promise<void>;
   /** Lets running tools finish, hands every run over and ends the streams. Later requests get 503. */
   close(): Promise<void>;
@@ -138,7 +138,7 @@ export function createAgentServer(options: ServerOptions): AgentServer {
       return { chats: await eraser.eraseUser(id) };
     },
     async tick() {
-      if (!service.isClosed) await Promise.all(await host.serveDue());
+      if (!service.isClosed) await host.ticker.tick();
     },
     close() {
       service.isClosed = true;
@@ -159,21 +159,5 @@ function checkBefore(before: unknown): number {
 function keepTicking(host: Host, tickMs: number | null): () => void {
   // `next build` loads every route, and must not run the agents of whatever store it finds.
   if (tickMs === null || environment("NEXT_PHASE") === "phase-production-build") return () => {};
-  let serving = false;
-  let failing = false;
-  const timer = setInterval(async () => {
-    if (serving) return;
-    serving = true;
-    try {
-      await host.serveDue();
-      failing = false;
-    } catch (error) {
-      // Once for an outage, not once a second.
-      if (!failing) host.runtime.report(error, { source: "store" });
-      failing = true;
-    }
-    serving = false;
-  }, tickMs);
-  timer.unref?.();
-  return () => clearInterval(timer);
+  return host.ticker.keepTicking(tickMs);
 }

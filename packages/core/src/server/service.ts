@@ -161,7 +161,7 @@ export class Service {
 
   /** For a read that does not open its chats: those of one owner, or anyone's. A longer backlog is left to `tick`. */
   async settleDue(owner?: User): Promise<void> {
-    const due = await fromStore(() => this.host.runtime.store.due(Date.now(), 100));
+    const due = await this.host.ticker.someDue(100);
     const keys = due.filter(({ userId }) => !owner || userId === owner.id);
     this.checkOpen();
     // One chat that fails must not fail a list of many. It stays due, so `tick` reports it.
