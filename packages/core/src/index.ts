@@ -55,7 +55,6 @@ export type {
   Assignee,
   Choice,
   ClosedQuestion,
-  Diff,
   FormField,
   FormSchema,
   FormValues,

@@ -1,22 +1,18 @@
 import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
 
-/** The closed question `Q`, with its answer narrowed to what the input `I` allows. */
-export type WithInferredAnswer<Q, I> = Q extends { status: "answered"; kind: "ask" }
-  ? Omit<Q, "answer"> & { answer: AskAnswer<I> }
-  : Q extends { status: "answered"; kind: "form" }
-    ? Q & { answer: FormAnswer<I> }
-    : Q;
-
 /** A list if `multiple` is true, one text if it is false or absent, and either if it is not known. */
-type AskAnswer<I> = I extends { multiple: true }
+export type AskAnswer<I> = I extends { multiple: true }
   ? AskText<I>[]
   : I extends string | { text: string; multiple?: false }
     ? AskText<I>
     : AskText<I> | AskText<I>[];
 
-/** One of the labels, where no other words are allowed. */
+/**
+ * Where only the labels are allowed, an editor suggests them. Any text still fits, so that one variable can hold the
+ * answers to different questions.
+ */
 type AskText<I> = I extends { allowFreeform: false; choices: readonly (infer Choice)[] }
-  ? LabelOf<Choice>
+  ? LabelOf<Choice> | (string & {})
   : string;
 
 type LabelOf<Choice> = Choice extends string
@@ -26,7 +22,7 @@ type LabelOf<Choice> = Choice extends string
     : string;
 
 /** A schema's input, since its transforms are not run. A plain JSON Schema adds nothing. */
-type FormAnswer<I> = I extends { schema: StandardJSONSchemaV1<infer Values, unknown> }
+export type FormAnswer<I> = I extends { schema: StandardJSONSchemaV1<infer Values, unknown> }
   ? Filled<Values>
   : unknown;
 

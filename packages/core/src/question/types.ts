@@ -1,9 +1,11 @@
 import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
 import type { Json, JsonObject } from "../json";
-import type { WithInferredAnswer } from "./infer";
+import type { FormSchema, FormValues } from "./form-types";
+import type { AskAnswer, FormAnswer } from "./infer";
 import type { Issue } from "./issue-types";
 import type { Plan } from "./plan";
 
+export type { FieldOption, FormField, FormSchema, FormValue, FormValues } from "./form-types";
 export type { Issue, IssueCode } from "./issue-types";
 export type { Plan, PlanTask } from "./plan";
 
@@ -39,57 +41,6 @@ export interface GateAppearance {
   /** What would change. An approval with a diff is not editable. */
   diff?: Diff;
 }
-
-export interface FieldOption {
-  const: string;
-  title?: string;
-}
-
-/** One field of a form: a property of the flat JSON Schema that MCP elicitation uses. */
-export type FormField = { title?: string; description?: string; const?: FormValue } & (
-  | {
-      type: "string";
-      /** `textarea` is for long text, and `password` for a secret. */
-      format?: "email" | "uri" | "date" | "date-time" | "textarea" | "password";
-      /** The earliest date: `2027-04-03`, or for a `date-time` also `2027-04-03T09:00:00Z`. */
-      min?: string;
-      /** The latest date, written like `min`. */
-      max?: string;
-      minLength?: number;
-      maxLength?: number;
-      pattern?: string;
-      enum?: string[];
-      enumNames?: string[];
-      oneOf?: FieldOption[];
-      default?: string;
-    }
-  | {
-      type: "number" | "integer";
-      minimum?: number;
-      maximum?: number;
-      exclusiveMinimum?: number;
-      exclusiveMaximum?: number;
-      multipleOf?: number;
-      default?: number;
-    }
-  | { type: "boolean"; default?: boolean }
-  | {
-      type: "array";
-      items: { type?: "string"; enum?: string[]; anyOf?: FieldOption[] };
-      minItems?: number;
-      maxItems?: number;
-      default?: string[];
-    }
-);
-
-export interface FormSchema {
-  type: "object";
-  properties: Record<string, FormField>;
-  required?: string[];
-}
-
-export type FormValue = string | number | boolean | string[];
-export type FormValues = Record<string, FormValue>;
 
 export interface Kinds {
   ask: { choices: Choice[]; multiple: boolean; allowFreeform: boolean };
@@ -206,20 +157,21 @@ export interface Asked extends AnswerDetails {
   closedBy?: string;
 }
 
-export type Question<K extends QuestionKind = QuestionKind> = K extends unknown
+/** `A` is the type of the answer, where that is known better than from the kind. */
+export type Question<K extends QuestionKind = QuestionKind, A = unknown> = K extends unknown
   ? QuestionSpec<K> &
       Asked &
       (
         | { status: "pending"; answer?: undefined; closedAt?: undefined }
         | ({ status: "answered"; closedAt?: number } & (undefined extends Answers[K]
             ? { answer?: Answers[K] }
-            : { answer: Answers[K] }))
+            : { answer: unknown extends A ? Answers[K] : Extract<A, Answers[K]> }))
         | { status: Exclude<ClosedStatus, "answered">; answer?: undefined; closedAt?: number }
       )
   : never;
 
-export type ClosedQuestion<K extends QuestionKind = QuestionKind> = Exclude<
-  Question<K>,
+export type ClosedQuestion<K extends QuestionKind = QuestionKind, A = unknown> = Exclude<
+  Question<K, A>,
   { status: "pending" }
 >;
 
@@ -280,8 +232,15 @@ export type KindOf<I> = I extends { kind: infer K extends QuestionKind }
     ? "form"
     : "ask";
 
-/** The closed question that an input leads to, with the type of its answer. */
-export type ClosedFor<I> = WithInferredAnswer<ClosedQuestion<KindOf<I>>, I>;
+/** The type of the answer that an input leads to. `unknown` where the input adds nothing to what its kind says. */
+export type AnswerTo<I> = [KindOf<I>] extends ["ask"]
+  ? AskAnswer<I>
+  : [KindOf<I>] extends ["form"]
+    ? FormValues & FormAnswer<I>
+    : unknown;
+
+/** Public signatures spell this out, since an app that emits declarations can name only what askback exports. */
+export type ClosedFor<I> = ClosedQuestion<KindOf<I>, AnswerTo<I>>;
 
 export interface AskOptions {
   /** Aborting closes the question as `cancelled`. */
@@ -291,7 +250,10 @@ export interface AskOptions {
 }
 
 /** Resolves with the closed question, however it closed. */
-export type Ask = <const I extends QuestionInput>(question: I, options?: AskOptions) => Promise<ClosedFor<I>>;
+export type Ask = <const I extends QuestionInput>(
+  question: I,
+  options?: AskOptions,
+) => Promise<ClosedQuestion<KindOf<I>, AnswerTo<I>>>;
 
 /** Answers a question as text. Blank, `null` or a throw declines. */
 export type OnAskUser = (

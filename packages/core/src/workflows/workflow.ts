@@ -1,9 +1,10 @@
 import type { Agent, AgentSettings, RunInfo } from "../protocol/agent";
 import type {
+  AnswerTo,
   ApproverOptions,
-  ClosedFor,
   ClosedQuestion,
   GateAppearance,
+  KindOf,
   QuestionInput,
 } from "../question/types";
 import { earlierMessages, type EarlierMessage } from "./briefing";
@@ -26,7 +27,7 @@ export interface WorkflowContext extends RunInfo {
     key: string,
     question: I,
     options?: { timeoutMs?: number | null },
-  ): Promise<ClosedFor<I>>;
+  ): Promise<ClosedQuestion<KindOf<I>, AnswerTo<I>>>;
   /** Raises a review, and stops the run unless it is approved. */
   confirm(key: string, text: string, options?: ConfirmOptions): Promise<ClosedQuestion<"review">>;
   /** Runs `fn` once, and gives its result as JSON would. `progress` is a sign of life. */

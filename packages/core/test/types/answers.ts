@@ -18,11 +18,12 @@ export function choices() {
   expectTypeOf(answerOf(chat.ask({ text, choices: ["A"], multiple: true }))).toEqualTypeOf<string[]>();
   expectTypeOf(answerOf(chat.ask({ text, multiple: flag }))).toEqualTypeOf<string | string[]>();
 
+  type Suggested = "A" | "B" | (string & {});
   const closed = { text, allowFreeform: false } as const;
   const labels = ["A", { label: "B", value: { id: 1 } }] as const;
-  expectTypeOf(answerOf(chat.ask({ ...closed, choices: labels }))).toEqualTypeOf<"A" | "B">();
+  expectTypeOf(answerOf(chat.ask({ ...closed, choices: labels }))).toEqualTypeOf<Suggested>();
   expectTypeOf(answerOf(chat.ask({ ...closed, choices: labels, multiple: true }))).toEqualTypeOf<
-    ("A" | "B")[]
+    Suggested[]
   >();
   expectTypeOf(answerOf(chat.ask({ ...closed, choices: names }))).toEqualTypeOf<string>();
 }
