@@ -11,6 +11,9 @@ if (
   !existsSync(installed) ||
   statSync(installed).mtimeMs < statSync(join(here, "package-lock.json")).mtimeMs
 ) {
-  run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"], { cwd: here });
+  // No scripts: they would compile better-sqlite3, which LangGraph's checkpointer is not given here.
+  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"], {
+    cwd: here,
+  });
 }
 await installChromium();

@@ -14,18 +14,25 @@ export async function openLab() {
   let count = 0;
   const worker = async (name, env) => workers[workers.push(await startWorker(name, env)) - 1];
   const provider = await worker("provider");
-  const env = {
+  const providerEnv = {
     OPENAI_BASE_URL: await provider.url(),
     OPENAI_API_KEY: "none",
-    PAGES: join(BENCH, "dist/pages"),
+    // A shell that has LangSmith set up would otherwise send every run there.
+    LANGSMITH_TRACING: "false",
+    LANGSMITH_TRACING_V2: "false",
+    LANGCHAIN_TRACING: "",
+    LANGCHAIN_TRACING_V2: "false",
   };
 
   return {
     provider,
+    providerEnv,
     worker,
     unique: () => `n${count++}`,
     file: () => join(folder, `${count++}.db`),
-    host: (api, more) => worker("host", { ...env, API: api, ...more }),
+    host: (api, more) =>
+      worker("host", { ...providerEnv, PAGES: join(BENCH, "dist/pages"), API: api, ...more }),
+    engine: (name, path) => worker("engine", { ...providerEnv, ENGINE: name, SQLITE_PATH: path }),
     browser: async () => (browser ??= await chromium.launch(launchOptions())),
     async close() {
       await browser?.close();

@@ -1,5 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** Starts a built worker. Each of its functions becomes an async method, and `stop` ends it. */
 export async function startWorker(name, env = {}) {
@@ -48,6 +49,29 @@ export function serveWorker(methods) {
 export function cpuMs() {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
+}
+
+/** What is left on the heap after collection. */
+export function heapBytes() {
+  for (let pass = 0; pass < 3; pass++) globalThis.gc();
+  return process.memoryUsage().heapUsed;
+}
+
+/** The function that it gives stops watching, and gives the longest gap between two turns of a 1 ms timer. */
+export function watchEventLoop() {
+  let last = performance.now();
+  let longestMs = 0;
+  const timer = setInterval(() => {
+    const now = performance.now();
+    longestMs = Math.max(longestMs, now - last);
+    last = now;
+  }, 1);
+  return async () => {
+    // A block that has only just ended is seen on the timer's next turn.
+    await sleep(2);
+    clearInterval(timer);
+    return Math.max(longestMs, performance.now() - last);
+  };
 }
 
 export async function listen(server) {

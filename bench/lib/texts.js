@@ -1,5 +1,8 @@
 const WORDS = "the project needs a small database and one clear way to deploy it safely each week".split(" ");
 
+export const CHOICES = ["Postgres", "MySQL", "SQLite"];
+export const QUESTION = { question: "Which database?", choices: CHOICES };
+
 const words = (count, from = 0) =>
   Array.from({ length: count }, (_, index) => WORDS[(from + index) % WORDS.length]).join(" ");
 
@@ -15,6 +18,12 @@ export const proseDeltas = (count) =>
     { length: count },
     (_, index) => WORDS[index % WORDS.length] + (index % 80 === 79 ? ".\n\n" : " "),
   );
+
+/** Prose of exactly this length, four characters a delta. */
+export function tokenDeltas(bytes) {
+  const text = proseDeltas(bytes).join("");
+  return `${text.slice(0, bytes - 1)}.`.match(/[^]{1,4}/g);
+}
 
 const section = (index) => `## Step ${index}
 

@@ -27,6 +27,16 @@ const PANELS = {
     },
     (value) => `${number(value)} µs`,
   ],
+  "round-trip": ({ newChats: { askback, langGraph, bare } }) => [
+    "Server CPU for a round trip, in a new chat",
+    { askback: askback.median, LangGraph: langGraph.median, "bare calls": bare.median },
+    ms,
+  ],
+  "old-chat": ({ messages, askback, langGraph }) => [
+    `Server CPU to answer, ${number(messages.many)} messages`,
+    { askback: askback.many.answer.median, LangGraph: langGraph.many.answer.median },
+    ms,
+  ],
 };
 
 function panel([title, values, format], index) {

@@ -3,7 +3,10 @@ export const number = (value, digits = 0) =>
 export const kB = (bytes) => `${number(bytes / 1000, 1)} kB`;
 export const ms = (value) => `${number(value, value < 10 ? 1 : 0)} ms`;
 export const bytes = (value) => (value < 1000 ? `${value} B` : kB(value));
-const times = (ratio) => `${number(ratio, 2)}x`;
+export const MB = (bytes) => `${number(bytes / 1e6, bytes < 1e7 ? 1 : 0)} MB`;
+export const times = (ratio) => `${number(ratio, 2)}x`;
+
+export const verdict = (met) => (met ? "yes" : "**no**");
 
 const line = (measure, askback, target, met, aiSdk = "", assistantUi = "") => [
   measure,
@@ -11,7 +14,7 @@ const line = (measure, askback, target, met, aiSdk = "", assistantUi = "") => [
   aiSdk,
   assistantUi,
   target,
-  met ? "yes" : "**no**",
+  verdict(met),
 ];
 
 /** A measure whose target is a ratio to `base`. */

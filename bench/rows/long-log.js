@@ -1,3 +1,4 @@
+import { writePlainLogs } from "../lib/plain-log.js";
 import { interleave, summarise } from "../lib/sample.js";
 import { openTab } from "../lib/tab.js";
 
@@ -7,6 +8,7 @@ const MESSAGES = [1000, 10_000];
 /** CPU milliseconds to resume a long run, and to open a long chat on the server and in the browser. */
 export default async function longLog(lab, { rounds = 3 }) {
   const env = { SQLITE_PATH: lab.file() };
+  writePlainLogs(env.SQLITE_PATH, MESSAGES);
   const worker = await lab.worker("long-log", env);
   await worker.run(lab.unique(), 200);
   const runs = [];
@@ -15,7 +17,8 @@ export default async function longLog(lab, { rounds = 3 }) {
   const resumeAt = (calls) => summarise(runs.flatMap((run) => run.slice(calls / 10 - 3, calls / 10)));
 
   const host = await lab.host("askback", env);
-  for (const size of MESSAGES) await host.seed(`chat-${size}`, size);
+  // The first use converts each chat, which the row `old-chat` times.
+  for (const size of MESSAGES) await worker.open(`chat-${size}`, size);
   const bySize = (measure) =>
     Object.fromEntries(MESSAGES.map((size) => [size, () => measure(`chat-${size}`, size)]));
   return {

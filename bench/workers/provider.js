@@ -3,10 +3,11 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listen, serveWorker } from "../lib/process.js";
-import { markdownDeltas, proseDeltas } from "../lib/texts.js";
+import { markdownDeltas, proseDeltas, QUESTION, tokenDeltas } from "../lib/texts.js";
 
-const QUESTION = { question: "Which database?", choices: ["Postgres", "MySQL", "SQLite"] };
 const jobs = new Map();
+let replies = 0;
+let lastMessageCount;
 
 function job(tag) {
   if (!jobs.has(tag)) {
@@ -20,11 +21,24 @@ function job(tag) {
 const textOf = ({ content }) =>
   typeof content === "string" ? content : content.map((part) => part.text).join("");
 
+/** A page looks for the marks with the job's tag. A text whose length matters has none. */
+function deltasFor({ tag, words, markdownBytes, proseBytes }) {
+  if (proseBytes) return tokenDeltas(proseBytes);
+  const deltas = markdownBytes ? markdownDeltas(markdownBytes) : proseDeltas(words);
+  deltas[0] = `First ${tag}. ${markdownBytes ? "\n\n" : ""}${deltas[0]}`;
+  deltas[deltas.length - 1] += ` Last ${tag}.`;
+  return deltas;
+}
+
 async function reply(request, response) {
-  const last = (await json(request)).messages.at(-1);
+  const { messages } = await json(request);
+  const last = messages.at(-1);
+  lastMessageCount = messages.length;
+  // LangGraph takes a reply with a known id for a new version of that message.
+  const id = `chatcmpl-${replies++}`;
   const write = (delta, finish_reason = null) => {
     const choices = [{ index: 0, delta, finish_reason }];
-    const chunk = { id: "chatcmpl-1", object: "chat.completion.chunk", created: 1, model: "fake", choices };
+    const chunk = { id, object: "chat.completion.chunk", created: 1, model: "fake", choices };
     response.write(`data: ${JSON.stringify(chunk)}\n\n`);
   };
   response.writeHead(200, { "content-type": "text/event-stream" });
@@ -36,10 +50,9 @@ async function reply(request, response) {
     return response.end("data: [DONE]\n\n");
   }
 
-  const { tag, words, markdownBytes, gapMs = 5, thinkMs = 0, ask } = JSON.parse(textOf(last));
-  const deltas = markdownBytes ? markdownDeltas(markdownBytes) : proseDeltas(words);
-  deltas[0] = `First ${tag}. ${markdownBytes ? "\n\n" : ""}${deltas[0]}`;
-  deltas[deltas.length - 1] += ` Last ${tag}.`;
+  const wanted = JSON.parse(textOf(last));
+  const { tag, gapMs = 5, thinkMs = 0, ask } = wanted;
+  const deltas = deltasFor(wanted);
   await sleep(thinkMs);
   const firstAt = Date.now();
   const start = performance.now();
@@ -59,4 +72,8 @@ async function reply(request, response) {
 }
 
 const url = await listen(createServer(reply));
-serveWorker({ url: () => url, finished: (tag) => job(tag).finished });
+serveWorker({
+  url: () => url,
+  finished: (tag) => job(tag).finished,
+  lastMessageCount: () => lastMessageCount,
+});

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { defineAgent } from "askback";
 import { createAgentServer } from "askback/server";
 import { sqliteStore } from "askback/sqlite";
-import { serveWorker } from "../lib/process.js";
+import { heapBytes, serveWorker } from "../lib/process.js";
 
 const ASK = {
   name: "ask_user",
@@ -42,13 +42,8 @@ async function open() {
   await chat.close();
 }
 
-function heap() {
-  for (let pass = 0; pass < 3; pass++) globalThis.gc();
-  return process.memoryUsage().heapUsed;
-}
-
 serveWorker({
-  heap,
+  heap: heapBytes,
   async fill(total) {
     const lane = async () => {
       while (count < total) await open();
