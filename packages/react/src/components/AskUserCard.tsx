@@ -33,12 +33,7 @@ export const AskUserCard = forwardRef<HTMLDivElement, CardProps>(function AskUse
 
   function formParts(form: Question<"form">) {
     if (!extras) return { canSubmit: false, controls: failed && <FormUnavailable /> };
-    return {
-      canSubmit: true,
-      controls: <extras.FormControls card={card} schema={form.schema} />,
-      record: form.answer && <extras.FormRecord schema={form.schema} values={form.answer} />,
-      onSubmit: () => card.answer(extras.readFormAnswer(form, extras.formDraftOf(form.schema, card), locale)),
-    };
+    return extras.formParts(card, form, locale);
   }
 
   const { canSubmit, ...parts } = question.kind === "ask" ? askParts(question) : formParts(question);

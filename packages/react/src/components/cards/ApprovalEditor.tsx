@@ -5,7 +5,7 @@ import type { FormDraft } from "../../lib/form-draft";
 import { useLabels } from "../../lib/settings";
 import { editDraft, editForm, startEdit } from "./approval-edit";
 import { withinInput } from "./ApprovalCall";
-import { Field } from "./controls";
+import { Field } from "./Field";
 import { FormFields } from "./FormFields";
 
 interface ApprovalEditorProps {

@@ -1,10 +1,10 @@
 import type { Question } from "askback";
-import type { ComponentType } from "react";
+import { useId, type ComponentType } from "react";
 import { askDraft, picksOf } from "../../lib/ask-draft";
 import type { CardState } from "../../lib/card-state";
 import { isSendKey } from "../../lib/keys";
 import { Choices, MOST_WITHOUT_FILTER, toggled, type ChoicesProps } from "./Choices";
-import { Field, reveal } from "./controls";
+import { Issues, reveal } from "./controls";
 
 /** Whether `RichChoices` has anything to add. */
 export const needsRichChoices = ({ choices }: Question<"ask">) =>
@@ -24,6 +24,9 @@ export function AskControls({ card, question, onChoose, List = Choices }: AskCon
   const { multiple, allowFreeform, choices } = question;
   const label = choices.length ? card.labels.otherAnswer : card.labels.yourAnswer;
   const picked = picksOf(card);
+  const issuesId = useId();
+  const isInvalid = card.issues.length > 0 || undefined;
+  const control = { "aria-invalid": isInvalid, "aria-describedby": isInvalid && issuesId };
 
   function toggle(choice: string, isPicked: boolean) {
     const all = choices.map(({ label }) => label);
@@ -31,44 +34,40 @@ export function AskControls({ card, question, onChoose, List = Choices }: AskCon
   }
 
   return (
-    <Field label={label} layout="bare" issues={card.issues}>
-      {({ id, ...control }) => (
-        <>
-          {choices.length > 0 && (
-            <List
-              choices={choices}
-              multiple={multiple}
-              control={multiple ? control : undefined}
-              picked={picked}
-              onToggle={multiple ? toggle : onChoose}
-            />
-          )}
-          {allowFreeform && (
-            <textarea
-              {...control}
-              id={id}
-              data-askback="input"
-              dir="auto"
-              rows={1}
-              aria-label={label}
-              placeholder={label}
-              value={card.note}
-              onChange={({ target }) => {
-                // Where there is one answer, these words take the place of a pick.
-                card.edit({ note: target.value, excluded: false, ...(!multiple && askDraft([])) });
-                // The field grows with its text, and would push Submit out of view.
-                reveal(target.form?.querySelector("[data-askback=actions]"));
-              }}
-              onKeyDown={(event) => {
-                // A phone's keyboard has no Shift+Enter, so there Enter is the only way to a new line.
-                if (!isSendKey(event) || globalThis.matchMedia?.("(pointer:coarse)").matches) return;
-                event.preventDefault();
-                event.currentTarget.form?.requestSubmit();
-              }}
-            />
-          )}
-        </>
+    <div data-askback="field" data-layout="bare">
+      {choices.length > 0 && (
+        <List
+          choices={choices}
+          multiple={multiple}
+          control={multiple ? control : undefined}
+          picked={picked}
+          onToggle={multiple ? toggle : onChoose}
+        />
       )}
-    </Field>
+      {allowFreeform && (
+        <textarea
+          {...control}
+          data-askback="input"
+          dir="auto"
+          rows={1}
+          aria-label={label}
+          placeholder={label}
+          value={card.note}
+          onChange={({ target }) => {
+            // Where there is one answer, these words take the place of a pick.
+            card.edit({ note: target.value, excluded: false, ...(!multiple && askDraft([])) });
+            // The field grows with its text, and would push Submit out of view.
+            reveal(target.form?.querySelector("[data-askback=actions]"));
+          }}
+          onKeyDown={(event) => {
+            // A phone's keyboard has no Shift+Enter, so there Enter is the only way to a new line.
+            if (!isSendKey(event) || globalThis.matchMedia?.("(pointer:coarse)").matches) return;
+            event.preventDefault();
+            event.currentTarget.form?.requestSubmit();
+          }}
+        />
+      )}
+      <Issues issues={card.issues} id={issuesId} />
+    </div>
   );
 }

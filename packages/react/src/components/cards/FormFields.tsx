@@ -8,7 +8,8 @@ import type { CardState } from "../../lib/card-state";
 import { formDraft, formDraftOf, isAboutOtherField, type FormDraft } from "../../lib/form-draft";
 import { useLabels, useLocale } from "../../lib/settings";
 import { MOST_WITHOUT_FILTER, toggled } from "./Choices";
-import { Field, Issues, type ControlProps } from "./controls";
+import { Issues, type ControlProps } from "./controls";
+import { Field } from "./Field";
 import { RichChoices } from "./RichChoices";
 
 /** The fields of a `form` question, tied to its card's draft. */

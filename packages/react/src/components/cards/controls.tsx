@@ -1,5 +1,5 @@
 import type { Issue } from "askback";
-import { createContext, useContext, useId, type ButtonHTMLAttributes, type ReactNode } from "react";
+import { createContext, useContext, type ButtonHTMLAttributes } from "react";
 import { cardLabels } from "../../labels/cards";
 import type { CardState } from "../../lib/card-state";
 import { useLabels } from "../../lib/settings";
@@ -22,54 +22,6 @@ export interface ControlProps {
   id: string;
   "aria-invalid": true | undefined;
   "aria-describedby": string | undefined;
-}
-
-interface FieldProps {
-  label: string;
-  help?: ReactNode;
-  /** Stands beside the label, such as "required". */
-  mark?: string | false;
-  issues: Issue[];
-  /** A `group` holds several controls; a `checkbox` goes before its label; `bare` shows no label. */
-  layout?: "group" | "checkbox" | "bare";
-  children: (control: ControlProps) => ReactNode;
-}
-
-/** Ties a label, help and issues to a control. */
-export function Field({ label, help, mark, issues, layout, children }: FieldProps) {
-  const id = useId();
-  const invalid = issues.length > 0 || undefined;
-  const control = children({
-    id,
-    "aria-invalid": invalid,
-    "aria-describedby": [help && `${id}h`, invalid && `${id}i`].filter(Boolean).join(" ") || undefined,
-  });
-  const grouped = layout === "group";
-  return (
-    <div
-      data-askback="field"
-      data-layout={layout}
-      role={grouped ? "group" : undefined}
-      aria-labelledby={grouped ? `${id}l` : undefined}
-    >
-      {layout === "checkbox" && control}
-      {layout !== "bare" && (
-        <div>
-          <label data-askback="label" id={`${id}l`} htmlFor={grouped ? undefined : id} dir="auto">
-            {label}
-          </label>{" "}
-          {mark && <span data-askback="hint">{mark}</span>}
-        </div>
-      )}
-      {help && (
-        <p data-askback="hint" id={`${id}h`} dir="auto">
-          {help}
-        </p>
-      )}
-      {layout !== "checkbox" && control}
-      <Issues issues={issues} id={`${id}i`} />
-    </div>
-  );
 }
 
 /** An issue whose message is one of the labels. */
