@@ -1,5 +1,4 @@
 import type { Positioned, PublicEvent } from "../protocol/events";
-import type { ChatState, Item } from "../protocol/types";
 import { createFrameReader } from "./frames";
 import { httpError, type Http, type HttpError } from "./http";
 import type { View } from "./view";
@@ -25,30 +24,16 @@ function isFinal({ status = 500 }: Partial<HttpError>): boolean {
 }
 
 /** Keeps a view up to date with a server's chat, until `stop`. */
-export function follow(http: Http, path: string, view: View) {
+export function follow(http: Http, path: string, view: View, load: (signal: AbortSignal) => Promise<void>) {
   const { getState, getConnection } = view.reader;
   let stopped = false;
   /** Ends the current request or wait. */
   let interrupt = () => {};
 
-  function localizeItem(item: Item): Item {
-    if (item.type === "question") return { ...item, question: http.localize(item.question) };
-    return item.type === "message" ? http.localize(item) : item;
-  }
-
   function localizeEvent(event: StreamEvent): StreamEvent {
     if (event.type === "opened") return { ...event, question: http.localize(event.question) };
     if (event.type === "changed") return { ...event, change: http.localize(event.change) };
-    return event.type === "item" ? ({ ...event, item: localizeItem(event.item) } as StreamEvent) : event;
-  }
-
-  async function load(signal?: AbortSignal) {
-    const before = getState();
-    const state = await http.get<ChatState>(path, signal);
-    // The stream may have overtaken this reply. If it has not, a lower position means that the log was lost.
-    const isOvertaken = state.seq <= getState().seq && state.seq >= before.seq;
-    if (isOvertaken && getState().status !== "loading") return;
-    view.load({ ...state, items: state.items.map(localizeItem), pending: state.pending.map(http.localize) });
+    return event.type === "item" ? ({ ...event, item: http.localizeItem(event.item) } as StreamEvent) : event;
   }
 
   function apply(events: StreamEvent[]) {
@@ -153,5 +138,5 @@ export function follow(http: Http, path: string, view: View) {
   setPageListeners("addEventListener");
   view.setConnection({ status: "connecting" });
   void keepConnected();
-  return { stop, load, restart, isStopped: () => stopped };
+  return { stop, restart, isStopped: () => stopped };
 }

@@ -1,6 +1,6 @@
 import { isRecord } from "../json";
 import { NOW_HEADER, SEQ_HEADER } from "../protocol/http";
-import type { RemoteOptions } from "../protocol/types";
+import type { Item, RemoteOptions } from "../protocol/types";
 import type { QuestionChange } from "../question/state";
 import type { AnswerResult, Question } from "../question/types";
 
@@ -71,12 +71,18 @@ export function createHttp({ api, headers, fetch: send = (url, init) => fetch(ur
     return moved as T;
   }
 
+  function localizeItem(item: Item): Item {
+    if (item.type === "question") return { ...item, question: localize(item.question) };
+    return item.type === "message" ? localize(item) : item;
+  }
+
   const post = (path: string, body?: object) => request(path, { method: "POST", body: JSON.stringify(body) });
 
   return {
     request,
     read,
     localize,
+    localizeItem,
     post,
     get: async <T>(path: string, signal?: AbortSignal) => read<T>(await request(path, { signal })),
     /** A refusal is a result, not an error. */

@@ -21,9 +21,16 @@ function guarded<T>(listener: (value: T) => void, value: T): void {
   }
 }
 
+interface Shown {
+  state: ChatState;
+  connection: Connection;
+  /** What led to `state` from the one before it. Absent when it was loaded. */
+  events?: readonly Positioned<PublicEvent>[];
+}
+
 /** The side of a chat that people read, the same for a local and a remote one. `open` marks a use. */
 export function createView(initial: ChatState, open: () => void) {
-  const store = createStore<{ state: ChatState; connection: Connection }>(() => ({
+  const store = createStore<Shown>(() => ({
     state: initial,
     connection: { status: "connecting" },
   }));
@@ -88,6 +95,7 @@ export function createView(initial: ChatState, open: () => void) {
   };
 
   return {
+    store,
     reader,
     until,
     /** Whether anything here could show a question to a person. */
@@ -97,7 +105,7 @@ export function createView(initial: ChatState, open: () => void) {
     /** Takes a whole state, and reports what changed while nothing was following the log. */
     load(state: ChatState) {
       const before = getState();
-      store.setState({ state });
+      store.setState({ state, events: undefined });
       for (const { id } of before.pending) emitIfClosed(state, id);
       for (const question of state.pending) {
         if (!before.pending.some(({ id }) => id === question.id)) emit("question", question);
@@ -110,7 +118,7 @@ export function createView(initial: ChatState, open: () => void) {
     apply(events: readonly Positioned<PublicEvent>[]) {
       if (!events.length) return;
       const state = reduce(getState(), events);
-      store.setState({ state });
+      store.setState({ state, events });
       for (const event of events) {
         if (event.type === "opened") emit("question", event.question);
         else if (event.type === "changed" && "status" in event.change) emitIfClosed(state, event.id);

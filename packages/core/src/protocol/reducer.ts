@@ -48,6 +48,9 @@ export function reduce(state: ChatState, events: readonly Positioned<PublicEvent
           if (pending.id !== event.id) return pending;
           const question = transition(pending, event.change);
           update(event.id, () => ({ question }));
+          next.earlierQuestions &&= next.earlierQuestions.map((old) =>
+            old.id === event.id ? question : old,
+          );
           return question.status === "pending" ? question : [];
         });
         break;
@@ -67,6 +70,8 @@ export function reduce(state: ChatState, events: readonly Positioned<PublicEvent
       case "erased":
         delete next.activeRun;
         delete next.lastRun;
+        delete next.earlierQuestions;
+        next.hasEarlier &&= false;
         next.items = [];
         next.pending = [];
         break;
@@ -86,5 +91,5 @@ export function reduce(state: ChatState, events: readonly Positioned<PublicEvent
 
 export function findQuestion(state: ChatState, id: string): Question | undefined {
   const item = state.items.findLast((item) => item.id === id);
-  return item?.type === "question" ? item.question : undefined;
+  return item?.type === "question" ? item.question : state.earlierQuestions?.find((old) => old.id === id);
 }

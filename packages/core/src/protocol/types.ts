@@ -119,8 +119,10 @@ export interface ChatState {
   status: "loading" | "idle" | "running" | "waiting" | "paused";
   /** The transcript, oldest first: messages, calls, questions and notices. */
   items: Item[];
-  /** With `recent`: whether the chat has items before those in `items`. */
+  /** With `recent`: whether the chat has items before those in `items`. `loadEarlier` fetches them. */
   hasEarlier?: boolean;
+  /** With `recent`: the questions that are older than `items`, and wait or have closed since the chat loaded. */
+  earlierQuestions?: Question[];
   /** The questions that wait for an answer, oldest first. It holds them all, whichever items are loaded. */
   pending: Question[];
   /** The run that has not ended yet. `working` is false while it only waits for a person. */
@@ -179,6 +181,11 @@ export interface Chat {
   retry(): Promise<void>;
   /** Gives the chat to another agent. */
   switchAgent(name: string): Promise<void>;
+  /**
+   * Puts up to `recent` earlier items at the start of `items`, if `hasEarlier`. Calls that overlap load one page.
+   * A chat from `createChat` or `server.chat` holds all its items, and has neither this nor `recent`.
+   */
+  loadEarlier?(): Promise<void>;
   /** Lets go of timers and connections. The log stays, and using the chat again reopens it. */
   close(): Promise<void>;
 }

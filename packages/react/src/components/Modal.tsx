@@ -27,6 +27,7 @@ export interface ModalProps extends HTMLAttributes<HTMLDivElement> {
     send?: QuestionProps["onSend"];
     /** Tells how a question closed elsewhere. */
     items?: Item[];
+    earlierQuestions?: Question[];
     /** Empty in a chat with no agent, where nobody would read a message. */
     agent?: string;
     activeRun?: { paused: boolean };
@@ -62,6 +63,7 @@ const ScopedModal = forwardRef<HTMLElement, ModalProps>(function ScopedModal(
   const queue = useModalQueue({
     pending: chat.pending,
     items: chat.items,
+    earlierQuestions: chat.earlierQuestions,
     open,
     onOpenChange,
     renderQuestion,

@@ -1,5 +1,6 @@
 import type { Chat, ChatState, Connection } from "#core/protocol/types";
 import { createHttp, type HttpError } from "#core/client/http";
+import { emptyState } from "#core/protocol/reducer";
 import { acquire, release, type Credentials, type SharedChat } from "./shared-chats";
 
 /** What one `useAgent` reads. Making one has no effect, so a render that is thrown away leaves nothing. */
@@ -18,14 +19,7 @@ export interface ChatSource extends Pick<Chat, "getState" | "getConnection"> {
   withChat<T>(work: (chat: Chat) => Promise<T>): Promise<T>;
 }
 
-const loading = (id: string): ChatState => ({
-  id,
-  seq: 0,
-  agent: "",
-  status: "loading",
-  items: [],
-  pending: [],
-});
+const loading = (id: string) => emptyState(id, "", "loading");
 
 /** The app made this chat, so the app closes it. */
 export const givenSource = (chat: Chat): ChatSource => ({
@@ -37,7 +31,7 @@ export const givenSource = (chat: Chat): ChatSource => ({
   withChat: (work) => work(chat),
 });
 
-export function remoteSource(api: string, chatId: string): ChatSource {
+export function remoteSource(api: string, chatId: string, recent?: number): ChatSource {
   const initial = loading(chatId);
   const listeners = new Set<() => void>();
   const verbs = new Set<Promise<unknown>>();
@@ -57,7 +51,7 @@ export function remoteSource(api: string, chatId: string): ChatSource {
 
   function hold(): Chat {
     const old = held;
-    const { chat } = (held = acquire({ api, chatId, ...credentials }, old));
+    const { chat } = (held = acquire({ api, chatId, recent, ...credentials }, old));
     if (held === old) release(old);
     else {
       stop?.();

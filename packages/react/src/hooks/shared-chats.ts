@@ -1,9 +1,9 @@
 import { canonicalJson } from "#core/json";
 import type { Chat, RemoteOptions } from "#core/protocol/types";
-import { connectChat } from "askback";
+import { connectChat, type ConnectOptions } from "askback";
 
 export type Credentials = Pick<RemoteOptions, "headers" | "fetch">;
-export type Target = RemoteOptions & { chatId: string };
+export type Target = ConnectOptions;
 
 export interface SharedChat {
   chat: Chat;
@@ -28,14 +28,15 @@ export const latestCredentials = (current: () => Credentials): Credentials => ({
 });
 
 const sameAddress = (a: Target, b: Target) =>
-  a.api === b.api && a.chatId === b.chatId && fixedHeaders(a) === fixedHeaders(b);
+  a.api === b.api && a.chatId === b.chatId && a.recent === b.recent && fixedHeaders(a) === fixedHeaders(b);
 
 const sameFunctions = (a: Target, b: Target) =>
   a.fetch === b.fetch && (typeof a.headers !== "function" || a.headers === b.headers);
 
 /**
  * Takes a hold on the chat for `target`. Two holders share one only when their credentials are surely the
- * same, since one chat id names a different chat for each user.
+ * same, since one chat id names a different chat for each user. Their `recent` must be the same too, so that
+ * each gets the items that it asked for.
  */
 export function acquire(target: Target, held?: SharedChat): SharedChat {
   let shared = [...registry].find(
@@ -47,7 +48,9 @@ export function acquire(target: Target, held?: SharedChat): SharedChat {
     shared.target = target;
   }
   if (!shared) {
-    const chat = connectChat({ ...target, ...latestCredentials(() => made.target) });
+    // A renewed token connects again, which must not take away the pages that the reader has.
+    const recent = target.recent && Math.max(target.recent, held?.chat.getState().items.length ?? 0);
+    const chat = connectChat({ ...target, recent, ...latestCredentials(() => made.target) });
     const made: SharedChat = { chat, target, holders: 0 };
     registry.add((shared = made));
   }

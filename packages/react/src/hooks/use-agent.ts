@@ -8,28 +8,30 @@ export type UseAgentOptions =
   | (RemoteOptions & {
       /** The chat to follow on the server. A new id starts a new chat. */
       chatId: string;
+      /** Opens the chat with only its newest items, this many at most. `loadEarlier` adds more. @default all */
+      recent?: number;
     })
   | {
       /** In place of `api` and `chatId`: a chat from `createChat` or `connectChat`. Closing it is left to you. */
       chat: Chat;
     };
 
-/** Every chat that askback makes can withdraw. The verb is optional only for those made by hand. */
-type Withdrawing = Required<Pick<UseAgentResult, "withdraw">>;
+/** The hook always gives these. They are optional only for a result that was made by hand. */
+type Supplied = Required<Pick<UseAgentResult, "withdraw" | "hasEarlier" | "loadEarlier">>;
 
 /** Follows a chat on a server, or one that the app made, and renders again as it changes. */
-export function useAgent(options: UseAgentOptions): UseAgentResult & Withdrawing {
-  const { chat, api, chatId, headers, fetch } = options as Partial<
-    RemoteOptions & { chatId: string; chat: Chat }
+export function useAgent(options: UseAgentOptions): UseAgentResult & Supplied {
+  const { chat, api, chatId, recent, headers, fetch } = options as Partial<
+    RemoteOptions & { chatId: string; recent: number; chat: Chat }
   >;
   const source = useMemo(() => {
     if (chat) return givenSource(chat);
-    if (api !== undefined && chatId) return remoteSource(api, chatId);
+    if (api !== undefined && chatId) return remoteSource(api, chatId, recent);
     throw new TypeError("useAgent has no chat to follow. Pass { api, chatId }, or { chat }.");
-  }, [chat, api, chatId]);
+  }, [chat, api, chatId, recent]);
 
   // Runs before every other effect, so a child that sends as it mounts already has the credentials.
   useInsertionEffect(() => source.setCredentials?.({ headers, fetch }));
   useEffect(() => source.sync?.(), [source, headers, fetch]);
-  return useChatSource(source) as UseAgentResult & Withdrawing;
+  return useChatSource(source) as UseAgentResult & Supplied;
 }

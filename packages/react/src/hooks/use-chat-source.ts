@@ -17,9 +17,12 @@ const VERBS = [
   "cancel",
   "retry",
   "switchAgent",
+  "loadEarlier",
 ] as const;
 
 type Verbs = Pick<Chat, (typeof VERBS)[number]>;
+
+type Callable = Partial<Record<keyof Verbs, (...args: unknown[]) => unknown>>;
 
 /** The chat's state, and its verbs, which keep their identity for as long as the component lives. */
 export interface UseAgentResult extends ChatState, Verbs {
@@ -66,9 +69,8 @@ export function useChatSource(source: ChatSource): UseAgentResult {
       (name: keyof Verbs) =>
       (...args: unknown[]) => {
         const source = latest.current;
-        const result = source.withChat(
-          async (chat) => Reflect.apply(chat[name] as () => unknown, chat, args) as unknown,
-        );
+        // A chat that holds all its items has no `loadEarlier`, and nothing to load.
+        const result = source.withChat(async (chat) => (chat as Callable)[name]?.(...args));
         // `error` reports it, so `onClick={chat.cancel}` leaves no unhandled rejection.
         result.then(
           () => setFailure(undefined),
@@ -81,6 +83,7 @@ export function useChatSource(source: ChatSource): UseAgentResult {
 
   return useMemo(
     () => ({
+      hasEarlier: false,
       ...state,
       ...verbs,
       question: state.pending[0],

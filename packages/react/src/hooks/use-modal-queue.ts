@@ -13,6 +13,7 @@ import { useTypingPause } from "./use-typing-pause";
 interface QueueOptions {
   pending: Question[];
   items: Item[] | undefined;
+  earlierQuestions: Question[] | undefined;
   open: boolean | undefined;
   onOpenChange: ((open: boolean) => void) | undefined;
   renderQuestion: RenderQuestion | undefined;
@@ -24,6 +25,7 @@ const idsOf = (questions: Question[]) => questions.map(({ id }) => id);
 export function useModalQueue({
   pending,
   items,
+  earlierQuestions,
   open: controlled,
   onOpenChange,
   renderQuestion,
@@ -45,7 +47,8 @@ export function useModalQueue({
 
   function closedAs({ id }: Question): Question | undefined {
     const item = items?.find((item) => item.id === id && item.type === "question");
-    return progressOf(drafts, id).closed ?? (item?.type === "question" ? item.question : undefined);
+    const listed = item?.type === "question" ? item.question : earlierQuestions?.find((old) => old.id === id);
+    return progressOf(drafts, id).closed ?? listed;
   }
 
   /** A held question as it is now. There is none if it is gone and has nothing to show for it. */
