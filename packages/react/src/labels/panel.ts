@@ -8,6 +8,7 @@ export const panelLabels = {
   emptyChat: "Send a message to start.",
   loading: "Loading…",
   showEarlier: "Show earlier messages",
+  earlierFailed: "Earlier messages could not be loaded.",
   jumpToLatest: "Jump to latest",
   questionBelow: "A question waits below",
   questionAbove: "A question waits above",

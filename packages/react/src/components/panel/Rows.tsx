@@ -1,10 +1,11 @@
-import { memo, useState, type MouseEvent } from "react";
-import { flushSync } from "react-dom";
-import { panelLabels } from "../../labels/panel";
-import { useLabels } from "../../lib/settings";
+import { memo, useState } from "react";
+import { LoadEarlier, ShowEarlier } from "./Earlier";
 import { rowsOf, useCards, type RowData } from "./group-rows";
+import { KeepPlace } from "./KeepPlace";
 import { drawsTheSame, Row } from "./Row";
 import type { PanelChat, RowView } from "./types";
+import { usePositions } from "./use-positions";
+import { useShownItems } from "./use-shown-items";
 
 /** React and the browser both skip a block that did not change, so a delta costs one block at any length. */
 const BLOCK = 32;
@@ -36,43 +37,44 @@ const Block = memo(
     ),
 );
 
-/** The newest of a chat's items, and a button that shows earlier ones. */
+const blockOf = (position: number) => Math.floor(position / BLOCK);
+
+/** The newest of a chat's items, and the way to earlier ones. */
 export function Rows({ chat, view }: { chat: PanelChat; view: RowView }) {
-  const { items, pending } = chat;
-  const labels = useLabels(panelLabels);
+  const { pending, hasEarlier, loadEarlier } = chat;
+  const items = useShownItems(chat);
+  const { start, seams } = usePositions(items);
   const cards = useCards(items, view.revision.renderQuestion);
-  const count = Math.ceil(items.length / BLOCK);
-  const [first, setFirst] = useState(Math.max(0, count - PAGE));
+
+  const lastBlock = blockOf(start + items.length - 1);
+  /** Once all that is loaded is drawn, so is each page that comes. */
+  const orAll = (block: number) => (block > blockOf(start) ? block : -Infinity);
+  const [firstBlock, setFirstBlock] = useState(orAll(lastBlock + 1 - PAGE));
+  const hasHidden = firstBlock > blockOf(start);
   // A pending question is always drawn, however far back it is.
-  const oldest = first && pending[0] ? items.findIndex(({ id }) => id === pending[0]?.id) : -1;
-  if (oldest >= 0 && oldest < first * BLOCK) setFirst(Math.floor(oldest / BLOCK));
-  else if (first && first >= count) setFirst(0);
+  const oldest =
+    hasHidden && pending.length > 0
+      ? items.findIndex((item) => item.type === "question" && item.question.status === "pending")
+      : -1;
+  if (oldest >= 0 && blockOf(start + oldest) < firstBlock) setFirstBlock(orAll(blockOf(start + oldest)));
+  else if (firstBlock > lastBlock) setFirstBlock(-Infinity);
 
-  /** Browsers do not keep the reader's place when content is added at the very top. */
-  function showEarlier({ currentTarget: button }: MouseEvent<HTMLElement>) {
-    const viewport = button.closest("[data-askback=panel-scroll]") as HTMLElement;
-    const fromEnd = viewport.scrollHeight - viewport.scrollTop;
-    viewport.focus({ preventScroll: true });
-    flushSync(() => setFirst(Math.max(0, first - PAGE)));
-    viewport.scrollTop = viewport.scrollHeight - fromEnd;
-  }
-
+  const from = Math.max(start, firstBlock * BLOCK);
   const blocks = new Map<number, RowData[]>();
-  for (const row of rowsOf(chat, first * BLOCK, cards)) {
-    const number = Math.floor(row.index / BLOCK);
+  for (const row of rowsOf(items, { start, seams, from, cards, isRunActive: !!chat.activeRun })) {
+    const number = blockOf(row.position);
     if (!blocks.has(number)) blocks.set(number, []);
     blocks.get(number)?.push(row);
   }
+  // The page that came last is laid out whole. With estimated heights, it would move as the reader scrolls into it.
+  const endOfLastPage = seams.size > 0 ? blockOf(Math.min(...seams)) : -Infinity;
   return (
-    <>
-      {first > 0 && (
-        <button type="button" data-askback="button" data-variant="quiet" onClick={showEarlier}>
-          {labels.showEarlier}
-        </button>
-      )}
-      {[...blocks].map(([number, rows], position) => (
-        <Block key={number} rows={rows} view={view} old={position < blocks.size - 2} />
+    <KeepPlace from={from}>
+      {hasHidden && <ShowEarlier onShow={() => setFirstBlock(orAll(firstBlock - PAGE))} />}
+      {!hasHidden && hasEarlier && loadEarlier && <LoadEarlier firstId={items[0]?.id} load={loadEarlier} />}
+      {[...blocks].map(([number, rows], index) => (
+        <Block key={number} rows={rows} view={view} old={number > endOfLastPage && index < blocks.size - 2} />
       ))}
-    </>
+    </KeepPlace>
   );
 }

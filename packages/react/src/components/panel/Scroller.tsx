@@ -1,4 +1,4 @@
-import { useRef, useState, type ReactNode } from "react";
+import { createContext, useRef, useState, type ReactNode, type RefObject } from "react";
 import type { Question } from "#core/question/types";
 import { panelLabels } from "../../labels/panel";
 import { useBrowserLayoutEffect } from "../../lib/hydrated";
@@ -11,6 +11,9 @@ const GLIMPSE = 40;
 
 /** A question that this reader may answer. */
 const WAITING_CARD = "[data-askback=panel-question][data-waiting]";
+
+/** The box that scrolls. */
+export const Viewport = createContext<RefObject<HTMLElement | null> | undefined>(undefined);
 
 type Hint = "questionBelow" | "questionAbove" | "jumpToLatest" | undefined;
 
@@ -118,7 +121,9 @@ export function Scroller({ pending, sent, isEmpty, children }: ScrollerProps) {
         aria-label={labels.transcript}
         tabIndex={0}
       >
-        <div data-askback="panel-content">{children}</div>
+        <div data-askback="panel-content">
+          <Viewport.Provider value={viewport}>{children}</Viewport.Provider>
+        </div>
       </div>
       {hint && (
         <button type="button" data-askback="button" data-hint={hint} onClick={jump}>

@@ -75,7 +75,8 @@ export const Transcript = forwardRef<HTMLDivElement, TranscriptProps>(function T
     isPaused: !!chat.activeRun?.paused,
     canStop: chat.pending.some(({ kind }) => kind === "checkpoint" || kind === "review"),
   };
-  const isEmpty = chat.items.length + unsent.length === 0;
+  const hasRows = chat.items.length > 0 || !!chat.hasEarlier;
+  const isEmpty = !hasRows && unsent.length === 0;
   const isLoading = chat.status === "loading";
 
   return (
@@ -83,7 +84,7 @@ export const Transcript = forwardRef<HTMLDivElement, TranscriptProps>(function T
       <DraftScope>
         <Scroller key={chat.id} pending={chat.pending} sent={sentCount} isEmpty={isEmpty}>
           <ChatPaused.Provider value={view.isPaused}>
-            {chat.items.length > 0 && <Rows chat={chat} view={view} />}
+            {hasRows && <Rows chat={chat} view={view} />}
           </ChatPaused.Provider>
           {unsent.length > 0 && (
             <div data-askback="panel-block">

@@ -7,17 +7,20 @@ import type { Outbox, Outgoing } from "./outbox";
 import type { PanelChat } from "./types";
 
 /** Cancel takes queued messages out of the chat, whoever pressed it and in whichever tab. This keeps their text. */
-export function useKeepCancelled({ id: chatId, items }: PanelChat, outbox: Outbox): void {
-  const seen = useRef({ chatId, queued: [] as MessageItem[] });
+export function useKeepCancelled({ id: chatId, items, hasEarlier }: PanelChat, outbox: Outbox): void {
+  const seen = useRef({ chatId, firstId: items[0]?.id, queued: [] as MessageItem[] });
   useEffect(() => {
+    const firstId = items[0]?.id;
+    // When the loaded items start elsewhere, a message that is missing may be among the earlier ones.
+    const hasMoved = hasEarlier && firstId !== seen.current.firstId;
     // With no items, the chat was erased or is loading again.
-    if (seen.current.chatId === chatId && items.length > 0) {
+    if (seen.current.chatId === chatId && items.length > 0 && !hasMoved) {
       const gone = seen.current.queued.filter((message) => !items.findLast(({ id }) => id === message.id));
       gone.forEach(outbox.keepCancelled);
     }
     const queued = items.filter((item) => item.type === "message" && item.state === "queued");
-    seen.current = { chatId, queued: queued as MessageItem[] };
-  }, [chatId, items, outbox]);
+    seen.current = { chatId, firstId, queued: queued as MessageItem[] };
+  }, [chatId, items, hasEarlier, outbox]);
 }
 
 export function Unsent({ message, chat, outbox }: { message: Outgoing; chat: PanelChat; outbox: Outbox }) {

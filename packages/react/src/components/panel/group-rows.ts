@@ -1,14 +1,15 @@
 import { useMemo } from "react";
-import type { ChatState, Item } from "#core/protocol/types";
+import type { Item } from "#core/protocol/types";
 import { useSameList } from "../../hooks/use-held";
 import { groupQuestions } from "../../lib/batches";
 import type { RenderQuestion } from "../../lib/question-props";
 import { useSettings } from "../../lib/settings";
+import type { Positions } from "./use-positions";
 
 /** What is drawn as one: a run of calls, the questions of a batch, or any other item. */
 export interface RowData {
-  /** Where its first item is in the chat. */
-  index: number;
+  /** The position of its first item. */
+  position: number;
   items: [Item, ...Item[]];
   /** Nothing more follows before the person's next message. */
   endsTurn: boolean;
@@ -35,23 +36,37 @@ export function useCards(items: Item[], renderQuestion: RenderQuestion | undefin
 /** The status line names who works, and a plan shows its own tasks. */
 const isDrawn = (item: Item) => item.type !== "agent" || (item.status === "failed" && !item.task);
 
-/** The rows for the items from `start` on. */
-export function rowsOf({ items, activeRun }: ChatState, start: number, cards: Cards): RowData[] {
+interface RowOptions extends Positions {
+  /** The items before this position are left out. */
+  from: number;
+  cards: Cards;
+  isRunActive: boolean;
+}
+
+export function rowsOf(items: Item[], { start, seams, from, cards, isRunActive }: RowOptions): RowData[] {
   const rows: RowData[] = [];
   const rowOfCard = new Map<string | undefined, RowData>();
-  items.slice(start).forEach((item, offset) => {
+  let openRun: RowData | undefined;
+  items.forEach((item, index) => {
+    const position = start + index;
+    if (position < from) return;
+    // A row that took in items of an earlier page would be mounted anew, and lose what is open or typed in it.
+    if (seams.has(position)) {
+      openRun = undefined;
+      rowOfCard.clear();
+    }
     if (!isDrawn(item)) return;
-    const last = rows.at(-1);
     const card = cards.get(item.id);
-    const joinsRun = item.type === "tool" && last?.items[0].type === "tool";
-    const joined = joinsRun ? last : rowOfCard.get(card);
+    const joined = item.type === "tool" ? openRun : rowOfCard.get(card);
     if (joined) {
       joined.items.push(item);
       return;
     }
+    const last = rows.at(-1);
     if (last) last.endsTurn = item.type === "message" && item.role === "user";
-    const row: RowData = { index: start + offset, items: [item], endsTurn: !activeRun };
+    const row: RowData = { position, items: [item], endsTurn: !isRunActive };
     rows.push(row);
+    openRun = item.type === "tool" ? row : undefined;
     if (card) rowOfCard.set(card, row);
   });
   return rows;

@@ -12,7 +12,7 @@ export type PanelChat = ChatState &
     UseAgentResult,
     "send" | "settled" | "answer" | "decline" | "extend" | "pause" | "resume" | "cancel" | "retry"
   > &
-  Partial<Pick<UseAgentResult, "connection" | "error" | "revokeGrant" | "withdraw">>;
+  Partial<Pick<UseAgentResult, "connection" | "error" | "revokeGrant" | "withdraw" | "loadEarlier">>;
 
 /** Draws a call. Return `undefined` for the standard line, or `null` for nothing. */
 export type RenderTool = (item: ToolItem) => ReactNode;

@@ -16,6 +16,7 @@ export const panel: PanelLabels = {
   emptyChat: "أرسل رسالة للبدء.",
   loading: "جارٍ التحميل…",
   showEarlier: "عرض الرسائل السابقة",
+  earlierFailed: "تعذّر تحميل الرسائل السابقة.",
   jumpToLatest: "الانتقال إلى الأحدث",
   questionBelow: "سؤال ينتظر في الأسفل",
   questionAbove: "سؤال ينتظر في الأعلى",

@@ -16,6 +16,7 @@ export const panel: PanelLabels = {
   emptyChat: "Senden Sie eine Nachricht, um zu beginnen.",
   loading: "Wird geladen…",
   showEarlier: "Frühere Nachrichten anzeigen",
+  earlierFailed: "Frühere Nachrichten konnten nicht geladen werden.",
   jumpToLatest: "Zum Ende",
   questionBelow: "Unten wartet eine Frage",
   questionAbove: "Oben wartet eine Frage",
