@@ -11,11 +11,12 @@ const line = (measure, askback, target, met, langGraph = "") => [
 /** A figure that has no target. */
 const note = (measure, askback) => [measure, askback, "", "", ""];
 
+const shareOf = ({ median }, peer) => `${ms(median)}, ${times(median / peer.median)}`;
+
 function roundTrip(where, { askback, langGraph, bare }, limit) {
-  const share = ({ median }) => `${ms(median)}, ${times(median / langGraph.median)}`;
   return line(
-    `CPU for a round trip, ${where} (two bare calls: ${share(bare)})`,
-    share(askback),
+    `CPU for a round trip, ${where} (two bare calls: ${shareOf(bare, langGraph)})`,
+    shareOf(askback, langGraph),
     `${limit}x LangGraph`,
     askback.median / langGraph.median <= limit,
     ms(langGraph.median),
@@ -47,6 +48,7 @@ export const DURABLE_FIGURES = {
   "round-trip": ({ newChats, longChat }) => [
     roundTrip("new chats", newChats, 0.4),
     roundTrip("a chat of 100", longChat, 0.15),
+    note("The same, with the chat kept open, as by a tab", shareOf(longChat.keptOpen, longChat.langGraph)),
   ],
   "old-chat": (data) => [
     byAge("CPU to answer", "answer", data),

@@ -15,18 +15,25 @@ export default async function roundTrip(lab, { rounds = 5 }) {
     await engines[name].roundTrips(newChats(WARM_UP_TRIPS));
   }
 
-  function compare(count, chatIds, tripsInLastChat) {
-    const variant = (name) => async () => {
-      const spent = await engines[name].roundTrips(chatIds());
-      // The instructions are one more message, and the last reply is yet to come.
-      const sent = await lab.provider.lastMessageCount();
-      assert.equal(sent, tripsInLastChat * MESSAGES_PER_TRIP, `${name} did not send the whole history.`);
-      return spent;
-    };
-    return interleave(count, Object.fromEntries(Object.keys(engines).map((name) => [name, variant(name)])));
+  async function measure(name, chatIds, options) {
+    const spent = await engines[name].roundTrips(chatIds, options);
+    const tripsInLastChat = chatIds.filter((id) => id === chatIds.at(-1)).length;
+    // The instructions are one more message, and the last reply is yet to come.
+    const sent = await lab.provider.lastMessageCount();
+    assert.equal(sent, tripsInLastChat * MESSAGES_PER_TRIP, `${name} did not send the whole history.`);
+    return spent;
   }
+  const oneChat = () => Array(TRIPS).fill(lab.unique());
+  const variants = (chatIds) =>
+    Object.fromEntries(Object.keys(engines).map((name) => [name, () => measure(name, chatIds())]));
+
+  const inNewChats = variants(() => newChats(TRIPS));
+  const inOneChat = {
+    ...variants(oneChat),
+    keptOpen: () => measure("askback", oneChat(), { keepOpen: true }),
+  };
   return {
-    newChats: await compare(rounds, () => newChats(TRIPS), 1),
-    longChat: await compare(Math.ceil(rounds / 2), () => Array(TRIPS).fill(lab.unique()), TRIPS),
+    newChats: await interleave(rounds, inNewChats),
+    longChat: await interleave(Math.ceil(rounds / 2), inOneChat),
   };
 }

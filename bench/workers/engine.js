@@ -25,10 +25,13 @@ serveWorker({
   close: engine.close,
   replyTo,
   /** Makes one round trip for each id, in that chat. Gives the mean CPU milliseconds. */
-  async roundTrips(chatIds) {
+  async roundTrips(chatIds, { keepOpen } = {}) {
+    const letGo = keepOpen ? await engine.keepOpen(chatIds[0]) : undefined;
     const start = cpuMs();
     for (const chatId of chatIds) await roundTrip(chatId);
-    return (cpuMs() - start) / chatIds.length;
+    const spent = cpuMs() - start;
+    await letGo?.();
+    return spent / chatIds.length;
   },
   /** The most that the heap grew, after collection, while the reply streamed. */
   async heapDuring(job) {

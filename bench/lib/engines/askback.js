@@ -18,6 +18,12 @@ export function openEngine(path) {
     send: (chatId, text) => turn(chatId, (chat) => chat.send(text)),
     answer: (chatId, questionId, choice) =>
       turn(chatId, async (chat) => assert((await chat.answer(questionId, choice)).ok)),
+    /** Keeps the chat in memory, as a tab's stream does. Gives the function that lets it go. */
+    async keepOpen(chatId) {
+      const chat = server.chat({ userId: "user", chatId });
+      await chat.settled();
+      return () => chat.close();
+    },
     close: () => server.close(),
   };
 }
