@@ -16,6 +16,12 @@ export interface ChatLimits {
    * A person's own message or answer never waits. @default 50
    */
   resumedRuns: number;
+  /** Characters in one reply of a model, with its reasoning and its calls. A longer one is cut off. @default 1_000_000 */
+  replyLength: number;
+  /** Characters in a result, as JSON. A tool's is shortened, and a workflow's step fails. @default 2_000_000 */
+  resultLength: number;
+  /** Characters in a tool's progress text. A longer one keeps its end. @default 50_000 */
+  progressLength: number;
 }
 
 export const CHAT_LIMITS: ChatLimits = {
@@ -26,6 +32,9 @@ export const CHAT_LIMITS: ChatLimits = {
   queuedMessages: 50,
   attempts: 3,
   resumedRuns: 50,
+  replyLength: 1_000_000,
+  resultLength: 2_000_000,
+  progressLength: 50_000,
 };
 
 /** For a question's deadline, and for a silent call. */

@@ -3,6 +3,7 @@ import { BACKGROUND_CALL_PATH, callPath, turnPath } from "../log/paths";
 import { MALFORMED, type Turn } from "../log/shapes";
 import type { ModelMessage } from "../models/types";
 import type { Steps } from "../run/steps";
+import { isTooLongFault } from "../run/too-long";
 import { equip, type Equipment } from "./equipment";
 import { createTurnTaker } from "./model-call";
 import { handleCall } from "./tool-call";
@@ -114,6 +115,10 @@ export function tooManyBadTurns(last: Extract<Verdict, { type: "empty" | "malfor
   if (last.type === "empty") {
     const message = `The model was asked ${MOST_BAD_TURNS} times and gave no reply, so the run was ended. Retry, or check that its token limit leaves room for one.`;
     return new AskbackError("empty_reply", message, { retryable: true });
+  }
+  if (isTooLongFault(last.fault)) {
+    const message = `The model's reply was too long, also after it was told so, and the run was ended. Ask for less at a time, or raise limits.replyLength.`;
+    return new AskbackError("reply_too_long", message, { retryable: true });
   }
   const message = `The model sent malformed calls ${MOST_BAD_TURNS} times in a row, so the run was ended. The last fault: ${last.fault}`;
   return new AskbackError("malformed_calls", message, { retryable: true });

@@ -32,7 +32,7 @@ export async function runCall(
     return runAgentCall(steps, path, { call, tool: shown, agent: tool.runs.agent, input: text });
   }
 
-  async function execute({ once, ...context }: EffectContext): Promise<EffectResult> {
+  async function execute({ once, cutReply, ...context }: EffectContext): Promise<EffectResult> {
     const value = toToolOutput(
       await tool.execute(input.value, { ...steps.info, ...context, callId, approvedBy }),
     );
@@ -43,6 +43,7 @@ export async function runCall(
     readOnly: tool.readOnly,
     approvers: [approvers],
     tool: isHidden ? undefined : shown,
+    isReply: isHidden,
     execute,
   };
   const end = await steps.once(path, effect);

@@ -1,5 +1,5 @@
 import { alarm, halt } from "../timers";
-import { noActivity } from "./execution";
+import { noActivity } from "./inactivity";
 import type { Role } from "./phases";
 import type { Scope } from "./scope";
 

@@ -1,4 +1,4 @@
-import { checkpointPath } from "../log/paths";
+import { BACKGROUND_CALL_PATH, checkpointPath, turnPath } from "../log/paths";
 import { openQuestion } from "../log/questions";
 import type { Transaction } from "../log/transaction";
 import { untilClosed } from "./ask";
@@ -54,11 +54,47 @@ function tryToAdmit(
     checkpoint = raiseCheckpoint(tx, scope, spent.budget, spent.reason);
   }
   if (checkpoint) {
-    tx.step(path, { heldBy: [...(step?.heldBy ?? []), checkpoint] });
+    markHeld(tx, scope, path, checkpoint);
     return "wait";
   }
   if (isCounted) countCall(tx, scope, path);
   return "admitted";
+}
+
+/**
+ * Gives the function to call at each sign of life of a running tool. Progress keeps a tool from ever timing out,
+ * so the checkpoint cannot wait for its end. The tool goes on while the person decides.
+ */
+export function createTimeCheck(scope: Scope, path: string): () => void {
+  const { execution } = scope;
+  // The next reply reads what the person said from the calls before it, and a background call is in no turn.
+  const heldPath = path === BACKGROUND_CALL_PATH ? turnPath("", 0) : path;
+  let isWriting = false;
+
+  function budgetToAskAbout(): Budget | undefined {
+    const isRunning = scope.isLive && !scope.step(path)?.outcome;
+    if (!isRunning || execution.session.log.state.activeRun?.paused || openCheckpoint(scope))
+      return undefined;
+    return scope.budgets.find((budget) => budget.remainingMs <= 0);
+  }
+
+  function raise(tx: Transaction): void {
+    const budget = budgetToAskAbout();
+    if (budget) markHeld(tx, scope, heldPath, raiseCheckpoint(tx, scope, budget, "time"));
+  }
+
+  return () => {
+    if (isWriting || !budgetToAskAbout()) return;
+    isWriting = true;
+    void execution
+      .write(raise)
+      .catch((error: unknown) => execution.fail(error))
+      .finally(() => (isWriting = false));
+  };
+}
+
+function markHeld(tx: Transaction, scope: Scope, path: string, checkpoint: string): void {
+  tx.step(path, { heldBy: [...(scope.step(path)?.heldBy ?? []), checkpoint] });
 }
 
 export function countCall(tx: Transaction, scope: Scope, path: string): void {
@@ -97,7 +133,7 @@ function raiseCheckpoint(tx: Transaction, scope: Scope, budget: Budget, reason: 
   const { record, path } = budget;
   // The card speaks of all the work so far, not only of the stretch since the last checkpoint.
   const toolCalls = record.earlier.calls + record.calls;
-  const activeMs = record.earlier.activeMs + budget.activeMs;
+  const activeMs = budget.totalActiveMs;
   const text =
     reason === "time"
       ? `The agent has worked for ${duration(activeMs)}. Continue?`

@@ -20,6 +20,8 @@ export class Budget {
   /** The round of the log's counters that `#activeMs` belongs to. */
   #round = -1;
   #activeMs = 0;
+  /** Also has what a tool worked while a checkpoint was open, which the log does not. */
+  #earlierMs = 0;
   #measuredAt = 0;
   #workingBranches = 0;
 
@@ -36,6 +38,12 @@ export class Budget {
   get activeMs(): number {
     this.#updateActiveTime();
     return this.#activeMs;
+  }
+
+  /** All the work so far, not only the stretch since the last checkpoint. */
+  get totalActiveMs(): number {
+    this.#updateActiveTime();
+    return this.#earlierMs + this.#activeMs;
   }
 
   get remainingMs(): number {
@@ -67,12 +75,12 @@ export class Budget {
 
   #updateActiveTime(): void {
     const now = this.options.now();
-    const { round, activeMs } = this.record;
+    const { round, activeMs, earlier } = this.record;
+    if (this.#workingBranches > 0) this.#activeMs += Math.max(now - this.#measuredAt, 0);
     if (round !== this.#round) {
       this.#round = round;
+      this.#earlierMs = Math.max(this.#earlierMs + this.#activeMs, earlier.activeMs);
       this.#activeMs = activeMs;
-    } else if (this.#workingBranches > 0) {
-      this.#activeMs += Math.max(now - this.#measuredAt, 0);
     }
     this.#measuredAt = now;
   }

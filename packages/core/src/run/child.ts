@@ -1,4 +1,5 @@
 import { failedPathsOf, toRunError } from "../errors";
+import type { ChatLimits } from "../limits";
 import type { Outcome } from "../log/records";
 import { closeOut } from "../log/runs";
 import type { Transaction } from "../log/transaction";
@@ -8,6 +9,7 @@ import { section, sections, withCaveats } from "./history/sentences";
 import { Scope } from "./scope";
 import type { ChildOptions, Steps } from "./steps";
 import { showToolEnd, showToolStart, toolEndingOf } from "./tool-item";
+import { cutAgentText, cutOutcome, noticeCutResult } from "./too-long";
 import { traceAgent } from "./trace";
 
 interface Child extends ChildOptions {
@@ -45,21 +47,29 @@ export async function runChild(parent: Scope, path: string, child: Child): Promi
     outcome = { error: { ...toRunError(error), paths: failedPathsOf(error) } };
   }
   scope.end();
-  outcome = parent.redact.hideOutcome(outcome);
+  const whole = parent.redact.hideOutcome(outcome);
 
   await parent.write((tx) => {
     if (parent.step(path)?.outcome) return;
     closeOut(tx, path, { keepText: false });
-    tx.step(path, { outcome });
-    if (call) {
-      endCall(tx, parent, call, path, outcome);
-      showToolEnd(tx, parent, call.path, call.tool, toolEndingOf(parent, outcome, thrown));
-    }
+    tx.step(path, { outcome: withinLimits(whole, parent.runtime.limits) });
+    if (call) endCall(tx, parent, call, { path, outcome: whole, thrown });
     if (!isInternal) tx.patch(id, { status: "error" in outcome ? "failed" : "done" });
   });
 }
 
+function withinLimits(outcome: Outcome, limits: ChatLimits): Outcome {
+  if ("error" in outcome) return cutOutcome(outcome, limits);
+  return { value: cutAgentText(String(outcome.value), limits) };
+}
+
 type AgentCall = NonNullable<ChildOptions["call"]>;
+
+interface AgentEnd {
+  path: string;
+  outcome: Outcome;
+  thrown: unknown;
+}
 
 function startCall(tx: Transaction, scope: Scope, { path, tool }: AgentCall, agentInput: string): void {
   if (scope.step(path)?.agentInput === undefined) tx.step(path, { agentInput });
@@ -70,16 +80,17 @@ function startCall(tx: Transaction, scope: Scope, { path, tool }: AgentCall, age
 }
 
 /** The caller also learns what the person said meanwhile, so that it does not ask again. */
-function endCall(tx: Transaction, scope: Scope, call: AgentCall, agentPath: string, outcome: Outcome): void {
-  const answers = section("Asked of the user", answersUnder(scope.run, agentPath));
+function endCall(tx: Transaction, scope: Scope, call: AgentCall, agent: AgentEnd): void {
+  const answers = section("Asked of the user", answersUnder(scope.run, agent.path));
+  const outcome = cutOutcome(agent.outcome, scope.runtime.limits);
   if ("error" in outcome) {
-    tx.step(call.path, {
-      outcome: { error: { ...outcome.error, message: sections(outcome.error.message, answers) } },
-    });
+    const error = { ...outcome.error, message: sections(outcome.error.message, answers) };
+    tx.step(call.path, { outcome: { error } });
   } else {
     const text = String(outcome.value);
-    tx.step(call.path, {
-      outcome: { value: text, told: sections(withCaveats(text, scope.run.caveats), answers) },
-    });
+    const told = sections(withCaveats(outcome.told ?? text, scope.run.caveats), answers);
+    tx.step(call.path, { outcome: { value: text, told } });
   }
+  showToolEnd(tx, scope, call.path, call.tool, toolEndingOf(scope, outcome, agent.thrown));
+  if (outcome !== agent.outcome) noticeCutResult(tx, scope.itemId(call.path));
 }

@@ -4,27 +4,51 @@ import { INTERRUPTED } from "../log/shapes";
 import { toSpec } from "../question/input";
 import type { Ask, AskOptions, QuestionInput } from "../question/types";
 import type { Activity } from "./activity";
+import { createTimeCheck } from "./admit";
 import type { Effect, EffectContext, EffectEnd } from "./effect";
 import { askLive } from "./live-ask";
 import type { Scope } from "./scope";
+import { CUT_MARK, startOf } from "./shorten";
 import { createProgressLine } from "./tool-item";
 
 type Once = (scope: Scope, path: string, effect: Effect) => Promise<EffectEnd>;
 
 /** What a running effect can do. */
-export function createEffectContext(scope: Scope, path: string, activity: Activity, once: Once) {
+export function createEffectContext(
+  scope: Scope,
+  path: string,
+  effect: Effect,
+  activity: Activity,
+  once: Once,
+) {
+  const { progressLength, replyLength } = scope.runtime.limits;
+  // A workflow's step and an external agent's turn may be a run's last act, which a checkpoint must not undo.
+  const checkTime = effect.tool && createTimeCheck(scope, path);
   const progressLine = createProgressLine(scope, path);
   const context: EffectContext = {
     signal: activity.signal,
     progress(text) {
       activity.alive();
-      if (text !== undefined && !activity.signal.aborted) progressLine.set(String(text));
+      if (activity.signal.aborted) return;
+      checkTime?.();
+      if (text !== undefined) progressLine.set(endOf(scope.redact.text(String(text)), progressLength));
+    },
+    cutReply(text) {
+      if (text.length <= replyLength) return text;
+      const masked = scope.redact.text(text);
+      // A stream that was given up may end in the middle of a secret.
+      return startOf(masked, Math.min(replyLength, masked.length - scope.redact.longest)) + CUT_MARK;
     },
     ask: createAsk(scope, path, activity),
     reveal: (handle) => scope.execution.session.secrets.reveal(handle),
     once: createInnerOnce(scope, activity, once),
   };
   return { context, stopProgress: progressLine.stop };
+}
+
+/** The end of a progress text is its newest part. */
+function endOf(text: string, length: number): string {
+  return text.length > length ? `…${text.slice(-length).replace(/^\p{Surrogate}/u, "")}` : text;
 }
 
 function createAsk(scope: Scope, path: string, activity: Activity): Ask {

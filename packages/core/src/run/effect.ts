@@ -19,6 +19,8 @@ export interface Effect {
   approvers?: Approvers[];
   /** A throw goes on to the agent and is not recorded, so that a retry takes the effect up again. */
   rethrows?: boolean;
+  /** Its value is made of replies, which have a limit of their own, so `limits.resultLength` does not apply. */
+  isReply?: boolean;
   /** Stored with a workflow's step, so that a changed workflow is noticed. */
   kind?: string;
   /** Shows it in the chat as a tool call. */
@@ -37,6 +39,8 @@ export interface EffectContext {
   ask: Ask;
   /** Gives the secret that a handle of this chat stands for. */
   reveal(handle: string): Promise<string>;
+  /** The text within `limits.replyLength`, cut in a way that leaves no part of a secret. */
+  cutReply(text: string): string;
   /** As `Steps.once`, for an effect inside this one. */
   once(path: string, effect: Effect): Promise<EffectEnd>;
 }

@@ -6,6 +6,7 @@ import { findAgent } from "./definition";
 import { Execution, type Claim } from "./execution";
 import { Scope } from "./scope";
 import type { RunSession } from "./session";
+import { cutAgentText } from "./too-long";
 import { traceAgent } from "./trace";
 
 /** Runs a run's agent from the top, now that this process has its lease. */
@@ -27,7 +28,9 @@ export function execute(session: RunSession, run: Run, claim: Claim): void {
     const text = await traceAgent(scope, () => agent.execute(createSteps(scope), run.input));
     // A model's own words hold a secret only by chance, as a year may hold a PIN. A mask would point to it.
     const lastMessage = session.log.state.items.findLast((item) => item.type === "message");
-    return lastMessage?.role === "assistant" && lastMessage.text === text ? text : scope.redact.text(text);
+    return lastMessage?.role === "assistant" && lastMessage.text === text
+      ? text
+      : cutAgentText(scope.redact.text(text), session.runtime.limits);
   };
   execution.start(main, scope.timeouts.inactivityTimeoutMs ?? Infinity);
 }

@@ -1,4 +1,4 @@
-import { AskbackError, failedPathsOf } from "../errors";
+import { failedPathsOf } from "../errors";
 import { callOnce } from "../functions";
 import type { Run } from "../log/ledger";
 import { RUN_LEASE, type PassedOver } from "../log/records";
@@ -6,30 +6,13 @@ import { cancelQuestionsUnder, endRun, type Ending } from "../log/runs";
 import type { Transaction } from "../log/transaction";
 import { alarm } from "../timers";
 import type { Budget } from "./budget";
+import { noActivity } from "./inactivity";
 import { givesUpAt, passOver } from "./pass-over";
-import { isAbortedOnEntering, nextPhase, type Phase, type PhaseEvent, type Role } from "./phases";
+import { isAbortedOnEntering, nextPhase, type Phase, type PhaseEvent } from "./phases";
 import { toPublicError } from "./public-error";
 import { Scheduler } from "./scheduler";
 import type { RunSession } from "./session";
-
-/** The part of a run that something belongs to. */
-interface Owner {
-  isLive: boolean;
-  hasEnded: boolean;
-}
-
-/** Something running that can be told to stop. */
-interface Abortable {
-  scope: Owner;
-  role: Role;
-  abort(): void;
-}
-
-interface Waiter {
-  scope: Owner;
-  isReady(): boolean;
-  resolve(): void;
-}
+import { Running, Waiters, type Abortable, type Owner } from "./under-way";
 
 /** A process's right to execute a run. */
 export interface Claim {
@@ -47,8 +30,8 @@ export class Execution {
   readonly budgets = new Set<Budget>();
   readonly scheduler = new Scheduler(() => this.#onIdle());
   #phase: Phase = "live";
-  readonly #abortables = new Set<Abortable>();
-  readonly #waiters = new Set<Waiter>();
+  readonly #running = new Running();
+  readonly #waiters = new Waiters();
   readonly #endCallbacks = new Set<() => void>();
   readonly #endJob: () => void;
   readonly #unsubscribe: () => void;
@@ -150,9 +133,9 @@ export class Execution {
 
   /** Until the returned function is called, it is aborted when its role says so. */
   register(abortable: Abortable): () => void {
-    this.#abortables.add(abortable);
+    this.#running.add(abortable);
     return () => {
-      if (this.#abortables.delete(abortable)) this.#drainIfDone();
+      if (this.#running.delete(abortable)) this.#drainIfDone();
     };
   }
 
@@ -167,7 +150,7 @@ export class Execution {
   }
 
   abortEndedScopes(): void {
-    this.#abort(({ scope }) => scope.hasEnded);
+    this.#running.abort(({ scope }) => scope.hasEnded);
   }
 
   /** Waits for the log. If the run is suspended first, it never resolves. */
@@ -184,14 +167,6 @@ export class Execution {
     return work.leases[RUN_LEASE]?.holder === this.claim.holder;
   }
 
-  #hasRunningCalls(): boolean {
-    return [...this.#abortables].some(({ role }) => role === "call" || role === "read");
-  }
-
-  #abort(isDue: (abortable: Abortable) => boolean): void {
-    for (const abortable of [...this.#abortables]) if (isDue(abortable)) abortable.abort();
-  }
-
   #inBackground(write: Promise<unknown>): void {
     write.catch((error: unknown) => this.session.report(error, "store"));
   }
@@ -202,19 +177,14 @@ export class Execution {
     if (log.ledger.run !== this.run) return this.#abandon();
     if (!this.#hasLease(log)) return this.#windDown("loseLease");
     if (this.run.stopped) return this.stop();
-    for (const waiter of [...this.#waiters]) {
-      if (waiter.scope.isLive && !waiter.isReady()) continue;
-      this.#waiters.delete(waiter);
-      this.scheduler.progressCount++;
-      if (waiter.scope.isLive) waiter.resolve();
-    }
+    this.scheduler.progressCount += this.#waiters.release();
     this.scheduler.checkSoon();
   }
 
   #onIdle(): void {
     this.#stopStallAlarm();
     if (!this.session.log.state.activeRun?.working) return;
-    if (this.#waiters.size || this.#hasRunningCalls()) this.#suspend();
+    if (this.#waiters.size || this.#running.hasCalls) this.#suspend();
     else this.#watchForStall();
   }
 
@@ -226,7 +196,7 @@ export class Execution {
       this.saveTime(tx);
       tx.emit({ type: "run", change: { working: false } });
       // A call that waits in its own `ask` needs this process, so the lease is kept for it.
-      if (!this.#hasRunningCalls()) delete tx.work.leases[RUN_LEASE];
+      if (!this.#running.hasCalls) delete tx.work.leases[RUN_LEASE];
     };
     this.#inBackground(this.session.persist(suspend, () => this.isLive));
   }
@@ -249,7 +219,7 @@ export class Execution {
     if (!phase) return false;
     this.#phase = phase;
     this.scheduler.stop();
-    this.#abort(({ role }) => isAbortedOnEntering(phase, role));
+    this.#running.abort(({ role }) => isAbortedOnEntering(phase, role));
     if (phase === "over") this.#cleanUp();
     return true;
   }
@@ -260,7 +230,7 @@ export class Execution {
 
   #drainIfDone(): void {
     const from = this.#phase;
-    if (this.#hasRunningCalls() || !this.#transition("drain")) return;
+    if (this.#running.hasCalls || !this.#transition("drain")) return;
     if (from === "stopping") this.#writeLast((tx) => endRun(tx, { status: "stopped" }));
     if (from === "leaving") this.#writeLast((tx) => this.#releaseLease(tx));
   }
@@ -294,7 +264,7 @@ export class Execution {
   }
 
   #abandon(): void {
-    if (this.#transition("dispose")) this.#abort(() => true);
+    if (this.#transition("dispose")) this.#running.abort(() => true);
   }
 
   #cleanUp(): void {
@@ -304,9 +274,4 @@ export class Execution {
     for (const end of [...this.#endCallbacks]) end();
     this.#endJob();
   }
-}
-
-export function noActivity(who: string, ms: number): AskbackError {
-  const message = `No activity from ${who} for ${ms / 1000} s, so the run was ended. Retry, or raise inactivityTimeoutMs.`;
-  return new AskbackError("inactivity", message, { retryable: true });
 }

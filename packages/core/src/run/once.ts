@@ -11,13 +11,14 @@ import { halt } from "../timers";
 import { Activity, type Settled } from "./activity";
 import { admit } from "./admit";
 import { open, standingQuestion, untilClosed } from "./ask";
-import type { Effect, EffectEnd, EffectResult, ShownTool } from "./effect";
+import type { Effect, EffectContext, EffectEnd, EffectResult, ShownTool } from "./effect";
 import { createEffectContext } from "./effect-context";
 import { MAY_HAVE_HAPPENED } from "./history/sentences";
 import { remember } from "./memory";
 import { approversForRepeat } from "./repeat-approvers";
 import type { Scope } from "./scope";
 import { showToolEnd, showToolStart, toolEndingOf } from "./tool-item";
+import { checkResultLength, cutOutcome, noticeCutResult } from "./too-long";
 import { traceTool } from "./trace";
 
 /** See `Steps.once`. */
@@ -32,6 +33,9 @@ async function once(scope: Scope, path: string, effect: Effect): Promise<EffectE
   const outcome = () => scope.step(path)?.outcome;
   for (;;) {
     const starts = scope.step(path)?.starts ?? [];
+    // A checkpoint that came while it ran is still open after a restart, and is decided first.
+    const checkpoint = starts.length && scope.step(path)?.heldBy?.at(-1);
+    if (checkpoint && !outcome()) await untilClosed(scope, checkpoint);
     if (starts.length && !effect.readOnly && !effect.repeatable && !outcome()) {
       const refusal = await askToStartAgain(scope, path, effect, starts.length);
       if (refusal && !outcome()) return { refusal };
@@ -78,7 +82,7 @@ async function start(scope: Scope, path: string, effect: Effect, starts: string[
   const token = randomId(8);
   // Registered before the start is stored: a handover in between must let it run, or it would look interrupted.
   const activity = new Activity(scope, `"${effect.name}"`, effect.readOnly ? "read" : "call");
-  const { context, stopProgress } = createEffectContext(scope, path, activity, onceForCode);
+  const { context, stopProgress } = createEffectContext(scope, path, effect, activity, onceForCode);
   try {
     const hasStarted = await execution.write((tx) => {
       const step = scope.step(path);
@@ -89,7 +93,7 @@ async function start(scope: Scope, path: string, effect: Effect, starts: string[
       return true;
     });
     if (!hasStarted) return;
-    const run = () => activity.run(() => effect.execute(context));
+    const run = () => activity.run(() => execute(scope, effect, context));
     const settled = await (effect.tool ? traceTool(scope, path, effect.name, run) : run());
     stopProgress();
     if (!settled) return;
@@ -104,18 +108,23 @@ async function start(scope: Scope, path: string, effect: Effect, starts: string[
   }
 }
 
+async function execute(scope: Scope, effect: Effect, context: EffectContext): Promise<EffectResult> {
+  const result = await effect.execute(context);
+  if (!effect.tool && !effect.isReply) checkResultLength(result.value, scope.runtime.limits);
+  return result;
+}
+
 function record(
   tx: Transaction,
   scope: Scope,
   path: string,
-  { tool }: Effect,
+  { tool, isReply }: Effect,
   settled: Settled<EffectResult>,
 ): void {
   if (scope.hasEnded || scope.step(path)?.outcome) return;
   const { usage, memory, ...result } = "value" in settled ? settled.value : {};
-  const outcome = scope.redact.hideOutcome(
-    "error" in settled ? { error: toRunError(settled.error) } : result,
-  );
+  const whole = scope.redact.hideOutcome("error" in settled ? { error: toRunError(settled.error) } : result);
+  const outcome = isReply ? whole : cutOutcome(whole, scope.runtime.limits);
   tx.step(path, { outcome });
   if (usage) tx.emit({ type: "_usage", usage });
   if (memory !== undefined) remember(tx, scope, memory);
@@ -127,6 +136,7 @@ function record(
       tool,
       toolEndingOf(scope, outcome, "error" in settled ? settled.error : undefined),
     );
+  if (tool && outcome !== whole) noticeCutResult(tx, scope.itemId(path));
   // A late result makes the question whether to run it again pointless.
   cancelQuestionsUnder(tx, path);
   scope.execution.saveTime(tx);

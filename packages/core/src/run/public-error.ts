@@ -1,10 +1,16 @@
 import { report, toRunError, type RunError } from "../errors";
 import type { RunSession } from "./session";
+import { cutText } from "./shorten";
 
 const FALLBACK = "Something went wrong.";
 
 /** A thrown error as a browser may get it: with no secret, and in the app's words if it has `formatError`. */
-export function toPublicError({ runtime, secrets }: RunSession, thrown: unknown): RunError {
+export function toPublicError(session: RunSession, thrown: unknown): RunError {
+  const error = inAppsWords(session, thrown);
+  return { ...error, message: cutText(error.message, session.runtime.limits.resultLength) };
+}
+
+function inAppsWords({ runtime, secrets }: RunSession, thrown: unknown): RunError {
   const error = toRunError(secrets.redactor.error(thrown));
   if (!runtime.formatError) return error;
   try {

@@ -1,4 +1,5 @@
 import { toJson } from "../json";
+import type { ChatLimits } from "../limits";
 import { reasoningPath } from "../log/paths";
 import type { Turn } from "../log/shapes";
 import type { Transaction } from "../log/transaction";
@@ -7,8 +8,10 @@ import { Activity } from "./activity";
 import { admit } from "./admit";
 import { turnAt } from "./history/turns";
 import type { Scope } from "./scope";
+import { startOf } from "./shorten";
 import type { Reply, ReplyOptions } from "./steps";
 import { StreamedText } from "./streamed-text";
+import { lengthOfTurn, tooLongTurn } from "./too-long";
 import { traceChat } from "./trace";
 
 /** The instructions are the one part that the app's code makes anew, and so may hold a secret. */
@@ -49,16 +52,20 @@ async function generate<R extends Request>(
 
   const activity = new Activity(scope, "the model");
   const { signal } = activity;
+  const { limits } = scope.runtime;
+  let room = limits.replyLength;
+  /** Counts a delta, and keeps the part of it that fits. */
+  function take(delta: string, keptIn?: StreamedText): void {
+    activity.alive();
+    if (signal.aborted || !delta) return;
+    keptIn?.add(startOf(delta, room));
+    room -= delta.length;
+    if (room < 0) activity.abort();
+  }
   const output = {
     signal,
-    text(delta: string) {
-      activity.alive();
-      if (!signal.aborted) text.add(delta);
-    },
-    reasoning(delta: string) {
-      activity.alive();
-      if (!signal.aborted && options.showReasoning) reasoning.add(delta);
-    },
+    text: (delta: string) => take(delta, text),
+    reasoning: (delta: string) => take(delta, options.showReasoning ? reasoning : undefined),
   };
   let wasCut = false;
   const timeLeft = () => Math.min(...scope.budgets.map((budget) => budget.remainingMs));
@@ -72,21 +79,29 @@ async function generate<R extends Request>(
   text.stop();
   reasoning.stop();
 
-  if (!settled && !wasCut) return halt();
+  if (!settled && !wasCut && room >= 0) return halt();
   if (settled && "error" in settled) {
     await scope.write((tx) => finish(tx));
     throw settled.error;
   }
-  const result: Reply = settled?.value ?? {
+  const sent: Reply = settled?.value ?? {
     turn: { text: text.text, calls: [], cut: true },
     shownText: text.text,
   };
+  // A model need not stream, and its calls come only at the end.
+  const isTooLong = room < 0 || lengthOfTurn(sent.turn) > limits.replyLength;
+  const result = isTooLong ? cutOff(sent, limits) : sent;
   await scope.write((tx) => {
     if (scope.step(path)?.outcome) return;
     finish(tx, result.shownText);
     tx.step(path, { outcome: { value: toJson(result.turn) } });
     if (result.usage) tx.emit({ type: "_usage", usage: result.usage });
+    if (isTooLong) tx.notice("truncated", "The model's reply was too long, so it was cut off.");
     if (result.truncated) tx.notice("truncated", "The model's reply was cut short by its provider.");
     scope.execution.saveTime(tx);
   });
+}
+
+function cutOff({ turn, shownText, usage }: Reply, limits: ChatLimits): Reply {
+  return { turn: tooLongTurn(turn.text, limits), shownText: startOf(shownText, limits.replyLength), usage };
 }

@@ -1,4 +1,4 @@
-import { asStored } from "../json";
+import { asStored, type Json } from "../json";
 import type { Caveat } from "../log/records";
 import { itemsUnder } from "../log/runs";
 import type { Transaction } from "../log/transaction";
@@ -6,8 +6,10 @@ import type { AgentItem, NoticeItem, PlanItem } from "../protocol/types";
 import { countCall } from "./admit";
 import { definitionOf } from "./definition";
 import type { Scope } from "./scope";
+import { CUT_MARK, cutText, lengthOf, shorten, startOf } from "./shorten";
 import type { ShownCall, ShownItem } from "./steps";
 import { StreamedText } from "./streamed-text";
+import { noticeCutResult } from "./too-long";
 
 /** See `Steps.show`. */
 export async function show(
@@ -56,16 +58,22 @@ function showSoon(scope: Scope, change: (tx: Transaction) => void): void {
 export function streamText(scope: Scope, path: string) {
   const text = new StreamedText(scope, path, "message");
   let held = "";
+  let room = scope.runtime.limits.replyLength;
+  function addWithinLimit(delta: string): void {
+    if (room < 0) return;
+    text.add(delta.length > room ? startOf(delta, room) + CUT_MARK : delta);
+    room -= delta.length;
+  }
   return {
     add(delta: string) {
       // A secret may be split over several deltas, so as much as could be the start of one waits.
       const redacted = scope.redact.text(held + delta);
       const sure = Math.max(redacted.length - Math.max(scope.redact.longest - 1, 0), 0);
-      text.add(redacted.slice(0, sure));
+      addWithinLimit(redacted.slice(0, sure));
       held = redacted.slice(sure);
     },
     finish() {
-      text.add(held);
+      addWithinLimit(held);
       text.stop();
       showSoon(scope, (tx) => text.finish(tx));
     },
@@ -76,15 +84,20 @@ export function streamText(scope: Scope, path: string) {
 export function showCall(scope: Scope, path: string, call: ShownCall): void {
   const id = scope.itemId(path);
   const { redact } = scope;
+  const { replyLength, resultLength } = scope.runtime.limits;
+  const output = redact.json(call.output);
+  const within = (value: Json | undefined, limit: number) => value && shorten(value, limit);
   const change: ShownCall = asStored({
     ...call,
-    input: redact.json(call.input),
-    output: redact.json(call.output),
-    error: redact.json(call.error),
+    input: within(redact.json(call.input), replyLength),
+    output: within(output, resultLength),
+    error: call.error && cutText(redact.text(call.error), resultLength),
   });
+  const wasCut = lengthOf(output) > resultLength;
   showSoon(scope, (tx) => {
     if (tx.item(id)) tx.patch(id, change);
     else tx.show({ type: "tool", id, ...scope.speaker, name: "", input: null, status: "running", ...change });
+    if (wasCut) noticeCutResult(tx, id);
     if (!scope.step(path)?.admitted) countCall(tx, scope, path);
   });
 }

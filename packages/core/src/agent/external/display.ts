@@ -55,13 +55,18 @@ export class TurnDisplay {
     return this.#messageCount > 0;
   }
 
+  /** The message under way has passed `limits.replyLength`, so the chat takes no more of it. */
+  get isMessageFull(): boolean {
+    return (this.#message?.text.length ?? 0) > this.steps.limits.replyLength;
+  }
+
   text(delta: string): void {
     if (!delta || this.#isClosed) return;
     this.#message ??= {
       text: "",
       stream: this.steps.streamText(`${this.#messagesPath}/text${this.#messageCount++}`),
     };
-    this.#message.text += delta;
+    if (!this.isMessageFull) this.#message.text += delta;
     this.#message.stream.add(delta);
   }
 

@@ -24,6 +24,7 @@ export function turnEffect(steps: Steps, agent: ExternalAgentOptions, given: Tur
     repeatable: agent.repeatable === true || yeses.length === 0,
     approvers: allApproversOf(yeses),
     rethrows: true,
+    isReply: true,
     execute: (context) => runTurn(steps, agent, given, context),
   };
 }
@@ -79,7 +80,8 @@ async function runTurn(
     turnId,
     signal,
     text(delta) {
-      context.progress();
+      // Text past the limit is no sign of life, so a turn that would never stop talking times out.
+      if (!display.isMessageFull) context.progress();
       display.text(delta);
     },
     tool(call) {
@@ -113,8 +115,9 @@ async function runTurn(
     const openCalls = display.close();
     if (interrupts.length) for (const [, callPath] of openCalls) steps.showCall(callPath, { waiting: true });
 
+    const text = context.cutReply(result.text ?? display.lastText);
     const stop = result.stop === true;
-    const outcome: ExternalOutcome = { text: result.text ?? display.lastText, interrupts, openCalls, stop };
+    const outcome: ExternalOutcome = { text, interrupts, openCalls, stop };
     const next = stop ? { ...memory, state } : { threadId: memory.threadId, state, open: interrupts };
     return {
       value: asStored(outcome) as unknown as Json,
