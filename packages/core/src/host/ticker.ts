@@ -6,7 +6,8 @@ import { keyText } from "../stores/types";
 import type { Session } from "./session";
 import type { Slots } from "./slots";
 
-const PAGE = 100;
+/** Chats that a tick opens together: enough to share a commit, and few enough to keep the heap small. */
+const PAGE = 25;
 
 type WithSession = (key: ChatKey, task: (session: Session) => Promise<void>) => Promise<void>;
 
@@ -75,11 +76,13 @@ export class Ticker {
 
   /** Serves deadlines, reminders, deliveries and lapsed leases. `false` when nothing was due or in line. */
   async #serveDue(): Promise<boolean> {
-    const { store, now } = this.runtime;
+    const { store } = this.runtime;
+    // What falls due meanwhile is the next tick's, so this one comes to an end.
+    const now = this.runtime.now();
     // Most ticks find nothing, and then this is their only query.
-    const isIdle = (await fromStore(() => store.due(now(), 1))).length === 0;
+    const isIdle = (await fromStore(() => store.due(now, 1))).length === 0;
     if (!isIdle) {
-      for await (const keys of this.#pages((limit) => dueChats(store, now(), limit))) {
+      for await (const keys of this.#pages((limit) => dueChats(store, now, limit))) {
         await Promise.all(keys.map((key) => this.#serve(key, this.#dueFaults, (session) => session.sync())));
       }
     }
@@ -112,16 +115,16 @@ export class Ticker {
     this.#lineFaults.endPass();
   }
 
-  /** Gives each chat once, so that one which stays on the list cannot keep the others waiting. */
+  /** A chat leaves the list once it is served. One that stays is passed over, so that it cannot keep the others waiting. */
   async *#pages(list: (limit: number) => Promise<ChatKey[]>): AsyncGenerator<ChatKey[]> {
-    const given = new Set<string>();
+    let lastPage = new Set<string>();
     let stuckCount = 0;
     while (!this.#isStopped) {
       const limit = PAGE + stuckCount;
       const keys = await fromStore(() => list(limit));
       if (this.#isStopped) return;
-      const fresh = keys.filter((key) => !given.has(keyText(key)));
-      for (const key of fresh) given.add(keyText(key));
+      const fresh = keys.filter((key) => !lastPage.has(keyText(key)));
+      lastPage = new Set(keys.map(keyText));
       yield fresh;
       if (keys.length < limit) return;
       stuckCount = keys.length - fresh.length;
