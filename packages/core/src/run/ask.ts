@@ -11,12 +11,41 @@ import type { AskStepOptions } from "./steps";
 /** See `Steps.ask`. */
 export async function ask(scope: Scope, path: string, spec: QuestionSpec, options: AskStepOptions) {
   checkApprovable(scope.execution.session, spec);
-  const id =
-    standingQuestion(scope, path, spec) ??
-    (await scope.write((tx) => standingQuestion(scope, path, spec) ?? open(tx, scope, path, spec, options)));
+  const id = standingQuestion(scope, path, spec) ?? (await openWithBatch(scope, { path, spec, options }));
   const question = await untilClosed(scope, id);
   if (!options.revealsSecrets || scope.ledger.secrets.size === 0) return question;
   return callApp(scope, "the secrets", () => scope.execution.session.secrets.withValues(question, spec));
+}
+
+interface Unopened {
+  path: string;
+  spec: QuestionSpec;
+  options: AskStepOptions;
+}
+
+/** The questions of each agent whose append has yet to come. */
+const unopened = new WeakMap<Scope, Set<Unopened>>();
+
+/**
+ * Also opens the others of its batch that are ready. Each append writes the whole outbox, so with one for each
+ * question, a channel that is down would cost the square of their number.
+ */
+async function openWithBatch(scope: Scope, own: Unopened): Promise<string> {
+  const waiting = unopened.get(scope) ?? new Set();
+  unopened.set(scope, waiting.add(own));
+  const { batch } = own.options;
+
+  function openAll(tx: Transaction): string {
+    const standing = standingQuestion(scope, own.path, own.spec);
+    if (standing) return standing;
+    const id = open(tx, scope, own.path, own.spec, own.options);
+    for (const { path, spec, options } of waiting) {
+      const isSibling = path !== own.path && batch !== undefined && options.batch === batch;
+      if (isSibling && !standingQuestion(scope, path, spec)) open(tx, scope, path, spec, options);
+    }
+    return id;
+  }
+  return scope.write(openAll).finally(() => waiting.delete(own));
 }
 
 export async function untilClosed(scope: Scope, id: string): Promise<ClosedQuestion> {
