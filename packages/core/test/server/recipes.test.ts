@@ -1,20 +1,88 @@
+import { workflow } from "askback";
 import { toNodeListener } from "askback/server";
 import { execFile, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { auditTrail } from "../../../../docs/examples/audit-trail";
+import { errorReporting } from "../../../../docs/examples/error-reporting";
 import { refundTool, toUser } from "../../../../docs/examples/tenants";
-import { call, calls, say, spyTool } from "../support/chats";
+import { withTokenBudget } from "../../../../docs/examples/token-budget";
+import { agentWith, call, calls, say, spyTool } from "../support/chats";
 import { company, listen, moveableClock, serve } from "./support";
 
 const docs = join(import.meta.dirname, "../../../../docs");
 const script = ({ messages }) =>
   messages.length === 1 ? calls(call("refund", { amount: 40 })) : say("Done");
 
-test.each(["audit-trail.ts", "tenants.ts", "ask.sh"])("the page shows %s as it is", (name) => {
-  const example = readFileSync(join(docs, "examples", name), "utf8");
-  expect(readFileSync(join(docs, "recipes.md"), "utf8")).toContain(example);
+test.each(["token-budget.ts", "error-reporting.ts", "audit-trail.ts", "tenants.ts", "ask.sh"])(
+  "the page shows %s as it is",
+  (name) => {
+    const example = readFileSync(join(docs, "examples", name), "utf8");
+    expect(readFileSync(join(docs, "recipes.md"), "utf8")).toContain(example);
+  },
+);
+
+function budgeted(generate) {
+  const totals = new Map();
+  const get = async (userId, day) => totals.get(`${userId} ${day}`) ?? 0;
+  const add = async (userId, day, tokens) =>
+    void totals.set(`${userId} ${day}`, (await get(userId, day)) + tokens);
+  return { totals, agent: agentWith(withTokenBudget({ generate }, { get, add }, 1000)) };
+}
+
+test("a user over budget is told so, others go on, and Retry works the next day", async () => {
+  const pass = moveableClock();
+  const generate = vi.fn(async () => ({
+    text: "Hi",
+    toolCalls: [],
+    usage: { inputTokens: 500, outputTokens: 100 },
+  }));
+  const { agent, totals } = budgeted(generate);
+  const inWorkflow = workflow({ name: "flow", execute: (input, { run }) => run("reply", agent, input) });
+  const capture = vi.fn();
+  const app = serve([], {}, { agents: [inWorkflow], ...errorReporting(capture) });
+  for (const chatId of ["a", "b", "c"]) await app.start(chatId);
+  expect([...totals.values()]).toEqual([1200]);
+  expect(generate).toHaveBeenCalledTimes(2);
+  const { error } = (await app.settled("c")).lastRun;
+  expect(error).toMatchObject({ code: "over_budget", message: expect.stringContaining("allowance") });
+  expect(capture).not.toHaveBeenCalled();
+
+  await app.start("c", "bob");
+  expect((await app.settled("c", "bob")).lastRun.status).toBe("completed");
+  pass(24 * 3_600_000);
+  await app.post("/chat/c/retry");
+  expect((await app.settled("c")).lastRun.status).toBe("completed");
+});
+
+test("a reply that is cancelled still counts against the budget", async () => {
+  const generate = vi.fn(() => new Promise(() => {}));
+  const { agent, totals } = budgeted(generate);
+  const app = serve([], {}, { agents: [agent] });
+  await app.post("/chat/c/messages", { text: "x".repeat(2000) });
+  await expect.poll(() => generate).toHaveBeenCalled();
+  await app.post("/chat/c/cancel");
+  expect([...totals.values()][0]).toBeGreaterThan(500);
+});
+
+test("faults are reported with their chat, and the browser is told nothing of them", async () => {
+  const capture = vi.fn();
+  const refund = spyTool({ execute: () => Promise.reject(new Error("db-7 refused")) });
+  const steps = [calls(call("refund")), new Error("db-7 is down")];
+  const app = serve(steps, { tools: { refund } }, errorReporting(capture));
+  await app.start();
+  const { body } = await app.get("/chat/c");
+  expect(JSON.stringify(body)).not.toContain("db-7");
+  expect(body.lastRun.error.message).toBe("Something went wrong. Please try again.");
+  const tags = { chatId: "c", runId: body.lastRun.id };
+  expect(capture.mock.calls).toMatchObject([
+    [
+      { message: "db-7 refused" },
+      { level: "warning", user: { id: "ann" }, tags: { source: "tool", ...tags } },
+    ],
+    [{ message: "db-7 is down" }, { level: "error", user: { id: "ann" }, tags: { source: "run", ...tags } }],
+  ]);
 });
 
 test("the audit trail has each step of an approval, although its database was down throughout", async () => {
