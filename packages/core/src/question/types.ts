@@ -239,7 +239,7 @@ export type AnswerTo<I> = [KindOf<I>] extends ["ask"]
     ? FormValues & FormAnswer<I>
     : unknown;
 
-/** Public signatures spell this out, since an app that emits declarations can name only what askback exports. */
+/** The closed question that an input leads to, with the type of its answer. */
 export type ClosedFor<I> = ClosedQuestion<KindOf<I>, AnswerTo<I>>;
 
 export interface AskOptions {
@@ -250,10 +250,7 @@ export interface AskOptions {
 }
 
 /** Resolves with the closed question, however it closed. */
-export type Ask = <const I extends QuestionInput>(
-  question: I,
-  options?: AskOptions,
-) => Promise<ClosedQuestion<KindOf<I>, AnswerTo<I>>>;
+export type Ask = <const I extends QuestionInput>(question: I, options?: AskOptions) => Promise<ClosedFor<I>>;
 
 /** Answers a question as text. Blank, `null` or a throw declines. */
 export type OnAskUser = (
