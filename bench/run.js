@@ -11,6 +11,11 @@ import { publish, tables } from "./report/publish.js";
 const ROWS = [
   "size",
   "lines",
+  "round-trip",
+  "old-chat",
+  "long-reply",
+  "overdue",
+  "postgres",
   "stream",
   "markdown",
   "upload",
@@ -18,11 +23,6 @@ const ROWS = [
   "server-cpu",
   "waiting",
   "long-log",
-  "round-trip",
-  "old-chat",
-  "long-reply",
-  "overdue",
-  "postgres",
 ];
 const PACKAGES = [
   "openai",

@@ -29,7 +29,7 @@ const clients = {
 };
 
 /** Microseconds of the server's CPU for a delta, with twenty streams at once, by the gap between deltas. */
-export default async function serverCpu(lab, { rounds = 9 }) {
+export default async function serverCpu(lab, { rounds = 7 }) {
   async function start(api, env) {
     const host = await lab.host(api, env);
     const url = await host.url();
