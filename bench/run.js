@@ -21,8 +21,8 @@ const ROWS = [
   "upload",
   "first-delta",
   "server-cpu",
-  "waiting",
   "long-log",
+  "waiting",
 ];
 const PACKAGES = [
   "openai",
