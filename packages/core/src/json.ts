@@ -46,3 +46,13 @@ export function parseJson(text: string): Json | undefined {
     return undefined;
   }
 }
+
+/** About as many characters as its JSON has, found without making that. */
+export function sizeOf(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (typeof value !== "object" || value === null) return 0;
+  const PER_MEMBER = 12;
+  let size = 0;
+  for (const member of Object.values(value)) size += PER_MEMBER + sizeOf(member);
+  return size;
+}

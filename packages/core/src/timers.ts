@@ -39,5 +39,16 @@ export function afterMicrotasks(callback: () => void): { schedule(): void; close
   return { schedule: () => port2.postMessage(0), close: () => port1.close() };
 }
 
+/** Lets other work in, in the middle of a long job. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => {
+    const turn = afterMicrotasks(() => {
+      turn.close();
+      resolve();
+    });
+    turn.schedule();
+  });
+}
+
 /** Keeps a script from exiting, until the returned function is called. */
 export const stayAlive = (): (() => void) => afterMicrotasks(() => {}).close;

@@ -3,6 +3,7 @@ import { turnPath } from "../log/paths";
 import type { Turn } from "../log/shapes";
 import type { ModelMessage, ModelReply, ModelRequest, ModelTool } from "../models/types";
 import { jsonSchemaOf } from "../question/schema";
+import type { ChatSoFar } from "../run/history/chat-so-far";
 import type { ReplyOutput, Steps } from "../run/steps";
 import { askUserTool } from "./ask-user/tool";
 import { askUserToolWithSecrets } from "./ask-user/with-secrets";
@@ -10,10 +11,8 @@ import type { Equipment } from "./equipment";
 import { readReply } from "./output/read-reply";
 import { splitThinking } from "./output/thinking";
 import { toValidRequest } from "./request";
-import { tokensOf, trimToFit, type Conversation } from "./trim";
+import { noteTrimmed, tokensOf, tokensOnceCut, trimToFit, type Conversation } from "./trim";
 import type { AgentDefinition } from "./types";
-
-const TRIMMED_NOTICE = "This chat is longer than the model can read, so it was given only part of it.";
 
 /** After an overflow, the next request is at most this share of the one that was refused. */
 const SHRINK = 0.6;
@@ -27,12 +26,16 @@ export function createTurnTaker(
 ) {
   /** An overflow lowers it for the turns that follow, too. */
   let maxTokens = agent.history?.maxTokens ?? Infinity;
-  let earlier: ModelMessage[] | undefined;
+  let earlier: ChatSoFar | undefined;
 
   async function prepare(index: number, current: ModelMessage[]): Promise<Conversation> {
     // Here, so that the app's function is not timed as the model.
     await equipment.model();
-    earlier ??= steps.chatSoFar({ withToolCalls: true });
+    earlier ??= await steps.chatSoFar({
+      withToolCalls: true,
+      maxTokens,
+      tokensOf: (exchange) => tokensOnceCut(exchange, maxTokens),
+    });
     return {
       instructions: await instructionsOf(steps, agent),
       tools: await offeredTools(steps, agent, equipment),
@@ -47,12 +50,7 @@ export function createTurnTaker(
     for (;;) {
       const { request, isTrimmed } = trimToFit(conversation, maxTokens);
       if (refusal && tokensOf(request) >= refusedTokens) throw refusal;
-      if (isTrimmed)
-        await steps.show(`${steps.path}/trimmed`, {
-          type: "notice",
-          code: "history_trimmed",
-          text: TRIMMED_NOTICE,
-        });
+      if (isTrimmed) await noteTrimmed(steps);
       try {
         return await send(request, output);
       } catch (error) {

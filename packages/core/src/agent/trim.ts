@@ -1,16 +1,19 @@
+import { trimmedPath } from "../log/paths";
 import type { ModelMessage, ModelRequest, ModelTool } from "../models/types";
+import type { ChatSoFar } from "../run/history/chat-so-far";
+import type { Steps } from "../run/steps";
 
 /** A request in its parts. */
 export interface Conversation {
   instructions: string;
   tools: ModelTool[];
   /** The runs before this one. */
-  earlier: ModelMessage[];
+  earlier: ChatSoFar;
   /** This run's message, then its turns. */
   current: ModelMessage[];
 }
 
-const LEFT_OUT =
+export const LEFT_OUT =
   "Older messages of this chat were left out, because it is too long. If you need something from them, say so.";
 const CUT = "\n[The rest of this result was cut, because it is too long. Ask for less at a time.]";
 
@@ -23,7 +26,7 @@ function tokensOfText(text: string): number {
   return (text.length - beyondAscii) / 3.5 + beyondAscii;
 }
 
-function tokensOfMessages(messages: ModelMessage[]): number {
+export function tokensOfMessages(messages: ModelMessage[]): number {
   let tokens = 0;
   for (const message of messages) {
     const calls = message.role === "assistant" ? message.toolCalls : [];
@@ -36,6 +39,17 @@ export function tokensOf({ instructions, tools, messages }: ModelRequest): numbe
   return tokensOfText(instructions + JSON.stringify(tools)) + tokensOfMessages(messages);
 }
 
+/** About the fewest tokens that an older exchange can be cut to in a request of this size. */
+export function tokensOnceCut(exchange: ModelMessage[], maxTokens: number): number {
+  return tokensOfMessages(cutResults(exchange, maxTokens / 16));
+}
+
+/** Tells the person, once for each agent in a run. */
+export async function noteTrimmed(steps: Steps): Promise<void> {
+  const text = "This chat is longer than the model can read, so it was given only part of it.";
+  await steps.show(trimmedPath(steps.path), { type: "notice", code: "history_trimmed", text });
+}
+
 /**
  * Keeps the run's message and its last turn, then as much of the rest as fits, newest first. An exchange or a turn
  * goes whole, so that every call keeps its result.
@@ -45,8 +59,9 @@ export function trimToFit(
   maxTokens: number,
 ): { request: ModelRequest; isTrimmed: boolean } {
   const { instructions, tools, earlier, current } = conversation;
-  const whole = { instructions, tools, messages: [...earlier, ...current] };
-  if (maxTokens === Infinity || tokensOf(whole) <= maxTokens) return { request: whole, isTrimmed: false };
+  const whole = { instructions, tools, messages: [...earlier.messages, ...current] };
+  const isWhole = !earlier.isPartial && (maxTokens === Infinity || tokensOf(whole) <= maxTokens);
+  if (isWhole) return { request: whole, isTrimmed: false };
 
   const told = `${instructions}\n\n${LEFT_OUT}`;
   const [opening = [], ...turns] = splitBefore(current, "assistant");
@@ -56,7 +71,7 @@ export function trimToFit(
   const lastTurn = cutToShare(turns.pop() ?? [], room);
   room -= tokensOfMessages(lastTurn);
 
-  const exchanges = splitBefore(earlier, "user");
+  const exchanges = splitBefore(earlier.messages, "user");
   const kept: ModelMessage[][] = [];
   for (const piece of [...exchanges, ...turns].reverse()) {
     const shortened = cutResults(piece, olderResultTokens);
@@ -64,7 +79,7 @@ export function trimToFit(
     if (room < 0) break;
     kept.push(shortened);
   }
-  const isAllKept = kept.length === exchanges.length + turns.length;
+  const isAllKept = !earlier.isPartial && kept.length === exchanges.length + turns.length;
   const keptTurns = kept.slice(0, turns.length).reverse();
   const keptExchanges = kept.slice(turns.length).reverse();
   const messages = [...keptExchanges.flat(), ...opening, ...keptTurns.flat(), ...lastTurn];

@@ -1,7 +1,10 @@
 import { AskbackError } from "../errors";
 import { isRecord } from "../json";
+import type { ChatLog } from "../log/chat-log";
 import type { Ledger } from "../log/ledger";
+import { findArchivedItem, recallQuestions } from "../log/recall";
 import type { StoredSecret } from "../log/records";
+import type { Transaction } from "../log/transaction";
 import * as verbs from "../log/verbs";
 import { mayAnswer } from "../protocol/access";
 import type { User } from "../protocol/types";
@@ -20,11 +23,21 @@ export async function sendMessage(session: Session, user: User, message: verbs.M
     throw new AskbackError("bad_request", "A message needs text that is not blank, so nothing was sent.");
   }
   const { runtime } = session;
+  let archived: "message" | "other" | undefined;
+  const lookInArchive = async (log: ChatLog) => {
+    const item = log.ledger.hasArchive ? await findArchivedItem(log, message.id) : undefined;
+    if (item) archived = item.isMessage ? "message" : "other";
+  };
   await session.act((tx) => {
     const agent = agentOfChat(runtime, user, tx.ledger);
     checkAllowed(user, agent);
-    verbs.send(tx, user, message, { agent: agent?.name, maxQueued: runtime.limits.queuedMessages });
-  });
+    verbs.send(tx, user, message, { agent: agent?.name, maxQueued: runtime.limits.queuedMessages, archived });
+  }, lookInArchive);
+}
+
+/** An append in which the ledger has this question, however long ago it closed. */
+export function actOnQuestion<T>(session: Session, id: string, decide: (tx: Transaction) => T): Promise<T> {
+  return session.act(decide, (log) => recallQuestions(log, log.ledger, [id]));
 }
 
 /** The agent that this user's chats start with. */
@@ -39,8 +52,7 @@ const mayUse = (user: User, agent: Definition | undefined) =>
 function agentOfChat(runtime: Runtime, user: User, ledger: Ledger): Definition | undefined {
   // The agent that the chat had may be gone after a deploy.
   const current = findAgent(runtime.agents, ledger.agent);
-  const isUnused = ledger.runs.length === 0;
-  return !current || (isUnused && !mayUse(user, current)) ? firstAgentFor(runtime, user) : current;
+  return !current || (!ledger.hasRun && !mayUse(user, current)) ? firstAgentFor(runtime, user) : current;
 }
 
 function checkAllowed(user: User, agent: Definition | undefined): void {
@@ -72,7 +84,7 @@ export async function decideQuestion(
   const prepared = needsPreparing
     ? { ...decision, ...(await prepareAnswer(session, user, id, decision.value)) }
     : decision;
-  return session.act((tx) => verbs.decide(tx, user, id, prepared));
+  return actOnQuestion(session, id, (tx) => verbs.decide(tx, user, id, prepared));
 }
 
 /** The async part of answering: the app's schemas, and encryption. */

@@ -1,4 +1,4 @@
-import { fromStore } from "../log/chat-log";
+import { fromStore } from "../log/pages";
 import type { Positioned, PublicEvent } from "../protocol/events";
 import type { ChatKey } from "../protocol/types";
 import type { StoreDriver } from "../stores/types";

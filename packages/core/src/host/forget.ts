@@ -1,7 +1,7 @@
 import { AskbackError } from "../errors";
 import { randomId } from "../id";
-import { fromStore } from "../log/chat-log";
 import { refKey } from "../log/outbox";
+import { fromStore } from "../log/pages";
 import { isOutboxChat, OUTBOX_CHAT } from "../log/reserved";
 import type { Transaction } from "../log/transaction";
 import { switchAgent } from "../log/verbs";
@@ -111,7 +111,7 @@ export class Eraser {
     return this.withChat(key, async (session) => {
       const outcome = await session.act((tx) => {
         if (!isWanted(tx)) return "kept";
-        const wasEmpty = tx.state.items.length === 0;
+        const wasEmpty = tx.isEmpty;
         forget(tx);
         return wasEmpty ? "wasEmpty" : "erased";
       });

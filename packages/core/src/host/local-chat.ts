@@ -2,10 +2,12 @@ import { createView, optional } from "../client/view";
 import { AskbackError } from "../errors";
 import { randomId } from "../id";
 import { isRecord, toJson } from "../json";
+import type { ChatLog } from "../log/chat-log";
+import { Transcript } from "../log/transcript";
 import * as verbs from "../log/verbs";
 import { viewerOf } from "../protocol/access";
 import { emptyState } from "../protocol/reducer";
-import type { Complete, LocalChat, SendOptions, User } from "../protocol/types";
+import type { ChatState, Complete, LocalChat, SendOptions, User } from "../protocol/types";
 import { toSpec } from "../question/input";
 import type { Ask, AskOptions, OnAskUser, QuestionInput } from "../question/types";
 import { askLive } from "../run/live-ask";
@@ -50,19 +52,21 @@ export function createLocalChat(options: LocalOptions): Complete<LocalChat> {
     const session = host.session(key);
     const release = session.use();
     let loaded = false;
-    const load = () => {
-      if (loaded || session.log.stale || opened?.session !== session) return;
+    const show = (state: ChatState) => {
+      if (loaded || opened?.session !== session) return;
       loaded = true;
       view.setConnection({ status: "open" });
-      view.load(viewer.state(session.log.state));
+      view.load(viewer.state(state));
       textAnswers.update(view.reader.getState().pending);
     };
     const unlisten = session.subscribe((events) => {
       if (session.isGone) return letGo(session);
-      if (!loaded) return load();
+      if (!loaded) return;
       view.apply(viewer.events(events));
       if (session.isOpen) textAnswers.update(view.reader.getState().pending);
     });
+    // Between appends, so that the view misses no event while the archive is read.
+    const load = async (log: ChatLog) => show(await new Transcript(log).whole());
     opened = {
       session,
       detach() {
@@ -71,7 +75,7 @@ export function createLocalChat(options: LocalOptions): Complete<LocalChat> {
         release();
       },
     };
-    session.act(load).catch((error: Error) => loaded || letGo(session, error));
+    session.act(() => {}, load).catch((error: Error) => loaded || letGo(session, error));
     if (view.reader.getConnection().status === "closed") view.setConnection({ status: "connecting" });
     return session;
   }

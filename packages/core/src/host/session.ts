@@ -1,8 +1,10 @@
 import type { ErrorContext } from "../errors";
 import { callOnce } from "../functions";
-import { ChatLog, isPassingStoreError, type ChangeListener } from "../log/chat-log";
+import { ChatLog, type ChangeListener } from "../log/chat-log";
 import { enqueueDeliveries, eraseDeliveries, leaveDeliveries, nextDeliveries } from "../log/outbox";
 import { settleOverdue } from "../log/overdue";
+import { isPassingStoreError } from "../log/pages";
+import { recallUntold } from "../log/recall";
 import { RUN_LEASE } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import { earliest } from "../log/write";
@@ -58,7 +60,7 @@ export class Session implements RunSession {
     this.log = new ChatLog(runtime.store, key, runtime.agents[0]?.name ?? "", (events) =>
       this.#notify(events),
     );
-    this.secrets = new Secrets(runtime, this.log.ledger);
+    this.secrets = new Secrets(runtime, this.log);
     this.#unwatch = runtime.store.watch(key, (rev) => this.#syncSoon(rev));
   }
 
@@ -121,9 +123,12 @@ export class Session implements RunSession {
     return this.until(() => !this.isAtWork);
   }
 
-  act<T>(decide: (tx: Transaction) => T): Promise<T> {
+  /** `prepare` fetches what the decision needs from the archive, which is not cut again in between. */
+  act<T>(decide: (tx: Transaction) => T, prepare?: (log: ChatLog) => Promise<unknown>): Promise<T> {
     return this.#enqueue(async () => {
       await this.log.read();
+      await this.log.archiveIfDue();
+      await prepare?.(this.log);
       return this.#commit(decide);
     });
   }
@@ -206,6 +211,9 @@ export class Session implements RunSession {
     const settling = { isOwnLease: this.#leases.isOwn, attempts: this.runtime.limits.attempts };
     if (this.log.stale) await this.log.read();
     for (;;) {
+      const { untoldFrom } = this.log.work;
+      if (untoldFrom && this.runtime.channels?.length)
+        await recallUntold(this.log, untoldFrom, this.runtime.now());
       const tx = this.log.begin(this.runtime.now());
       // An append of its own, so that the verb then decides on a ledger that has it.
       if (settleOverdue(tx, settling)) {
@@ -290,6 +298,7 @@ export class Session implements RunSession {
   async #readAndServe(slot?: Slot): Promise<void> {
     if (slot) this.#claims.hold(slot);
     await this.log.read();
+    await this.log.archiveIfDue();
     await this.#commit(() => {});
   }
 

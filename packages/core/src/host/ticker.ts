@@ -1,4 +1,4 @@
-import { fromStore } from "../log/chat-log";
+import { fromStore } from "../log/pages";
 import { chatsInLine, dueChats } from "../log/wake";
 import type { ChatKey } from "../protocol/types";
 import type { Runtime } from "../run/runtime";

@@ -1,44 +1,35 @@
-import { AskbackError, messageOf } from "../errors";
-import { isRecord } from "../json";
 import type { Positioned, PublicEvent } from "../protocol/events";
 import { emptyState, reduce } from "../protocol/reducer";
 import type { ChatKey, ChatState } from "../protocol/types";
 import { EMPTY_HEAD, type Head, type StoreDriver } from "../stores/types";
+import { nextTurn } from "../timers";
 import { Ledger } from "./ledger";
+import { load, withoutArchivedItems } from "./load";
+import { fromStore, readPage } from "./pages";
+import { ArchiveReader } from "./parts";
+import { questionsNamedIn, recallQuestions } from "./recall";
 import { isPublic, parseWork, type LogEvent } from "./records";
 import { Transaction } from "./transaction";
 import { toWrite } from "./write";
 
 export type ChangeListener = (events: Positioned<PublicEvent>[]) => void;
 
-/** A fault of the store that may pass, so that trying again makes sense. */
-export const isPassingStoreError = (error: unknown) =>
-  error instanceof AskbackError && error.code === "store_failed" && error.retryable;
-
-export async function fromStore<T>(call: () => Promise<T>): Promise<T> {
-  try {
-    return await call();
-  } catch (cause) {
-    // A RangeError means that the data is too large or too deep to be written as JSON.
-    const isPermanent = cause instanceof RangeError || (isRecord(cause) && cause.permanent === true);
-    const message = `The store failed: ${messageOf(cause)}`;
-    throw new AskbackError("store_failed", message, { cause, retryable: !isPermanent });
-  }
-}
-
-/** This process's copy of one chat's log. Its caller makes one call at a time. */
+/** This process's copy of the active part of one chat's log. Its caller makes one call at a time. */
 export class ChatLog {
   head: Head = EMPTY_HEAD;
   work = parseWork("");
+  /** Its items are those of the active part, and the earlier ones whose business is unfinished. */
   state: ChatState;
-  readonly ledger = new Ledger();
+  /** The first read replaces it. From then on it changes in place. */
+  ledger = new Ledger();
   /** Never read, or a write failed in a way that leaves open whether it was stored. */
   stale = true;
+  #isLoaded = false;
 
   constructor(
-    private readonly store: StoreDriver,
+    readonly store: StoreDriver,
     readonly key: ChatKey,
-    firstAgent: string,
+    private readonly firstAgent: string,
     private readonly onChange: ChangeListener,
   ) {
     this.state = emptyState(key.chatId, firstAgent);
@@ -48,20 +39,24 @@ export class ChatLog {
     return new Transaction(this.key, this.head, this.state, this.ledger, now);
   }
 
+  /** The archive as it is now. */
+  archive(): ArchiveReader {
+    return new ArchiveReader(this, this.ledger);
+  }
+
   async read(): Promise<void> {
-    const { head, events } = await fromStore(() => this.store.read(this.key, this.head.seq));
-    if (head.rev < this.head.rev) {
-      // The store was cleared or restored under us, so this copy is of a log that no longer exists.
-      const erased = [{ type: "erased", seq: 0 } as const];
-      this.work = parseWork("");
-      this.#advance(EMPTY_HEAD, erased, reduce(this.state, erased));
-      return this.read();
-    }
-    this.stale = false;
-    if (head.rev === this.head.rev) return;
-    const logged = events as Positioned<LogEvent>[];
-    this.work = parseWork(head.work);
-    this.#advance(head, logged, reduce(this.state, logged.filter(isPublic)));
+    await (this.#isLoaded ? this.#readNews() : this.#load());
+  }
+
+  /** Keeps the copy of a chat that stays open from growing. A read comes before it. */
+  async archiveIfDue(): Promise<void> {
+    if (!this.ledger.hasPassedCut) return;
+    const { start } = (await load(this, this.firstAgent)).ledger;
+    await this.#readNews();
+    // An erase that came in between has left nothing to archive.
+    if (!this.ledger.hasPassedCut) return;
+    this.ledger.moveStart(start, questionsNamedIn(this.work));
+    this.state = withoutArchivedItems(this.state, this.ledger);
   }
 
   /** `false` when another writer came first; the copy is then up to date, to decide again. */
@@ -76,6 +71,43 @@ export class ChatLog {
     this.work = tx.work;
     this.#advance(write.head, tx.events, tx.state);
     return true;
+  }
+
+  async #load(): Promise<void> {
+    const { head, state, ledger } = await load(this, this.firstAgent);
+    const work = parseWork(head.work);
+    await recallQuestions(this, ledger, questionsNamedIn(work));
+    this.ledger = ledger;
+    this.work = work;
+    this.#isLoaded = true;
+    this.stale = false;
+    this.#advance(head, [], state);
+  }
+
+  async #readNews(): Promise<void> {
+    let page = await readPage(this, this.head.seq);
+    if (page.head.rev < this.head.rev) {
+      // The store was cleared or restored under us, so this copy is of a log that no longer exists.
+      const erased = [{ type: "erased", seq: 0 } as const];
+      this.work = parseWork("");
+      this.#advance(EMPTY_HEAD, erased, reduce(this.state, erased));
+      return this.#readNews();
+    }
+    // All the pages at once, so that no subscriber sees half of an append.
+    const events = page.events;
+    while (!page.isLast) {
+      await nextTurn();
+      page = await readPage(this, page.until);
+      events.push(...page.events);
+    }
+    if (page.head.rev !== this.head.rev) {
+      const work = parseWork(page.head.work);
+      await recallQuestions(this, this.ledger, questionsNamedIn(work));
+      this.work = work;
+      this.stale = false;
+      this.#advance(page.head, events, reduce(this.state, events.filter(isPublic)));
+    }
+    this.stale = false;
   }
 
   #advance(head: Head, events: Positioned<LogEvent>[], state: ChatState): void {

@@ -1,79 +1,76 @@
+import { sizeOf } from "../json";
 import type { Positioned } from "../protocol/events";
-import type { RunResult, Usage } from "../protocol/types";
 import { transition, type QuestionChange } from "../question/state";
-import type { Question } from "../question/types";
+import { FIRST_START, type Start } from "./archive";
 import { Memories } from "./memories";
+import { PART_SIZE } from "./part-size";
 import { BACKGROUND_CALL_PATH } from "./paths";
-import type { Caveat, LogEvent, QuestionOrigin, RunRequest, StepChange, StoredSecret } from "./records";
+import { isPassing, Positions } from "./positions";
+import type { LogEvent, QuestionOrigin, RunRequest, StoredSecret } from "./records";
+import { budgetOf, changeStep, closeCheckpoint, type QuestionRecord, type Run } from "./run-record";
+import { titleOf } from "./title";
 
-export interface Step extends StepChange {
-  firstSeq: number;
-  outcomeSeq?: number;
-}
+export { budgetOf, type BudgetRecord, type QuestionRecord, type Run, type Step } from "./run-record";
 
-export interface BudgetRecord {
-  /** Since the last checkpoint. */
-  calls: number;
-  activeMs: number;
-  /** What was spent before that. */
-  earlier: { calls: number; activeMs: number };
-  /** Rises each time that the counters are reset. */
-  round: number;
-  /** The id of its pending checkpoint. */
-  checkpoint?: string;
-}
-
-export interface QuestionRecord {
-  question: Question;
-  /** The question as it was first asked, which is what a replay compares. */
-  asked: Question;
-  origin: QuestionOrigin;
-  openedSeq: number;
-  closedSeq?: number;
-  /** For each password field that was filled in, the handle of its secret. */
-  handles?: Record<string, string>;
-}
-
-export interface Run extends RunRequest {
-  agent: string;
-  steps: Map<string, Step>;
-  budgets: Map<string, BudgetRecord>;
-  questions: QuestionRecord[];
-  caveats: Caveat[];
-  usage: Usage;
-  /** Where it started, or was last retried. */
-  startSeq: number;
-  /** Where its person last wrote. */
-  messageSeq: number;
-  /** Where it last started, finished a step or had a question close. */
-  progressSeq: number;
-  /** A checkpoint was refused, so the run is to end. */
-  stopped?: boolean;
-  result?: RunResult;
-}
-
-export function budgetOf(run: Run, path: string): BudgetRecord {
-  const known = run.budgets.get(path);
-  if (known) return known;
-  const budget = { calls: 0, activeMs: 0, earlier: { calls: 0, activeMs: 0 }, round: 0 };
-  run.budgets.set(path, budget);
-  return budget;
-}
-
-/** The server's own fold of the log: what a replay needs and a browser never gets. It changes in place. */
+/** The server's own fold of the log's active part: what a replay needs and a browser never gets. It changes in place. */
 export class Ledger {
+  start = FIRST_START;
   agent = "";
   title = "";
+  /** Stands in for the title until there is one. */
+  firstQuestion = "";
   runs: Run[] = [];
   /** The run that has not ended. */
   run: Run | undefined;
   queue: RunRequest[] = [];
   readonly questions = new Map<string, QuestionRecord>();
-  readonly messageIds = new Set<string>();
-  readonly runIds = new Set<string>();
   /** By handle. */
   readonly secrets = new Map<string, StoredSecret>();
   memories = new Memories();
+  positions = new Positions();
+  /** The active part has passed a place where it should be cut. */
+  hasPassedCut = false;
+  /** The size of the active part's events. */
+  #size = 0;
+
+  /** A ledger for the part that begins at `start`. `carried` are the earlier events that it names. */
+  static from(start: Start, carried: Positioned<LogEvent>[]): Ledger {
+    const { agent, title, firstQuestion } = start;
+    const ledger = Object.assign(new Ledger(), { start, agent, title, firstQuestion });
+    for (const event of carried) ledger.apply(event);
+    return ledger;
+  }
+
+  get hasArchive(): boolean {
+    return this.start.after > 0;
+  }
+
+  /** Whether a run has ever started in this chat. */
+  get hasRun(): boolean {
+    return this.runs.length > 0 || this.positions.lastEnding !== undefined;
+  }
+
+  /** A part holds whole runs, with their retries, and ends before something new begins. */
+  isTimeToCutBefore(event: LogEvent): boolean {
+    if (this.#size < PART_SIZE || this.run) return false;
+    if (event.type === "started") return this.queue.some(({ runId }) => runId === event.runId);
+    const mayBeRetried = this.runs.at(-1)?.result?.status === "failed";
+    return !mayBeRetried && (event.type === "item" || event.type === "opened");
+  }
+
+  /** Forgets what is in the archive before this start, but for the questions that are still wanted. */
+  moveStart(start: Start, wantedQuestions = new Set<string>()): void {
+    const open = new Set(start.open);
+    const isArchived = (seq: number) => seq <= start.after && !open.has(seq);
+    this.start = start;
+    this.runs = this.runs.filter(({ startSeq }) => !isArchived(startSeq));
+    for (const [id, { openedSeq }] of this.questions) {
+      if (isArchived(openedSeq) && !wantedQuestions.has(id)) this.questions.delete(id);
+    }
+    this.positions.forget(isArchived);
+    this.hasPassedCut = false;
+    this.#size = 0;
+  }
 
   /** The latest question that this run asked at this path. */
   questionAt(run: Run, path: string): QuestionRecord | undefined {
@@ -83,10 +80,12 @@ export class Ledger {
 
   apply(event: Positioned<LogEvent>): void {
     const { run } = this;
+    this.hasPassedCut ||= this.isTimeToCutBefore(event);
+    if (event.seq > this.start.after && !isPassing(event)) this.#size += sizeOf(event);
+    this.positions.apply(event);
     switch (event.type) {
       case "item":
         if (event.item.type !== "message" || event.item.role !== "user") break;
-        this.messageIds.add(event.item.id);
         this.title ||= titleOf(event.item.text);
         if (run) run.messageSeq = event.seq;
         break;
@@ -97,6 +96,7 @@ export class Ledger {
         const { question, seq } = event;
         const record = { question, asked: question, origin: { timeoutMs: null }, openedSeq: seq };
         this.questions.set(question.id, record);
+        this.firstQuestion ||= titleOf(question.text);
         break;
       }
       case "_origin":
@@ -107,7 +107,6 @@ export class Ledger {
         break;
       case "_request":
         this.queue.push(event.request);
-        this.runIds.add(event.request.runId);
         break;
       case "started":
         this.#startRun(event.runId, event.seq);
@@ -123,7 +122,7 @@ export class Ledger {
         this.title = event.title;
         break;
       case "_memory":
-        this.memories.change(event.path, event.agentPath, event.delta);
+        this.memories.change(event.path, event.agentPath, event.delta, event.seq);
         break;
       case "_secret":
         this.#addSecret(event.secret);
@@ -157,16 +156,19 @@ export class Ledger {
   }
 
   #erase(): void {
+    this.start = FIRST_START;
     this.agent = "";
     this.title = "";
+    this.firstQuestion = "";
     this.runs = [];
     this.queue = [];
     this.run = undefined;
     this.questions.clear();
-    this.messageIds.clear();
-    this.runIds.clear();
     this.secrets.clear();
     this.memories = new Memories();
+    this.positions = new Positions();
+    this.hasPassedCut = false;
+    this.#size = 0;
   }
 
   #addSecret(secret: StoredSecret): void {
@@ -230,33 +232,4 @@ export class Ledger {
     this.run.progressSeq = seq;
     if (record.origin.budget !== undefined) closeCheckpoint(this.run, record.origin.budget, record.question);
   }
-}
-
-function changeStep(run: Run, path: string, change: StepChange, seq: number): void {
-  const step: Step = { firstSeq: seq, ...run.steps.get(path), ...change };
-  run.steps.set(path, step);
-  if (change.caveat) run.caveats.push(change.caveat);
-  if (!change.outcome) return;
-  step.outcomeSeq = seq;
-  run.progressSeq = seq;
-}
-
-function closeCheckpoint(run: Run, path: string, { status }: Question): void {
-  const budget = budgetOf(run, path);
-  delete budget.checkpoint;
-  if (status === "declined" || status === "timed_out") run.stopped = true;
-  if (status !== "answered" && status !== "superseded") return;
-  budget.earlier.calls += budget.calls;
-  budget.earlier.activeMs += budget.activeMs;
-  budget.calls = 0;
-  budget.activeMs = 0;
-  budget.round++;
-}
-
-const TITLE_LENGTH = 80;
-
-export function titleOf(text: string): string {
-  const start = text.trim().slice(0, TITLE_LENGTH * 5);
-  // By code point, so that no character is cut in two.
-  return Array.from(start.replace(/\s+/g, " ")).slice(0, TITLE_LENGTH).join("");
 }

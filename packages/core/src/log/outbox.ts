@@ -1,6 +1,7 @@
 import { changeTypeOf, type PolicyChange } from "../question/state";
 import type { Question, QuestionKind } from "../question/types";
 import type { Delivery, Work } from "./records";
+import type { QuestionRecord } from "./run-record";
 import type { Transaction } from "./transaction";
 
 // The outbox holds what channels have yet to be told. It is stored beside the log, in the same append.
@@ -83,13 +84,20 @@ function newsOf({ events }: Transaction): News[] {
 
 function untoldNews({ work: { untoldFrom, outbox }, ledger, now }: Transaction): News[] {
   if (untoldFrom === undefined) return [];
-  const news: News[] = outbox.filter(({ channel, dueAt }) => channel === null && !isStale(dueAt, now));
-  for (const [id, { question, openedSeq, closedSeq = 0 }] of ledger.questions) {
-    if (isStale(question.closedAt ?? now, now) && openedSeq >= untoldFrom) continue;
-    if (openedSeq >= untoldFrom) news.push({ type: "opened", question: { id }, seq: openedSeq });
-    if (closedSeq >= untoldFrom) news.push({ type: "closed", question: { id }, seq: closedSeq });
-  }
-  return news.sort((a, b) => Number(a.seq) - Number(b.seq));
+  const updates: News[] = outbox.filter(({ channel, dueAt }) => channel === null && !isStale(dueAt, now));
+  const others = [...ledger.questions.values()].flatMap((record) => untoldNewsOf(record, untoldFrom, now));
+  return [...updates, ...others].sort((a, b) => Number(a.seq) - Number(b.seq));
+}
+
+/** That this question opened or closed, where that was at the position `untoldFrom` or later. */
+export function untoldNewsOf(record: QuestionRecord, untoldFrom: number, now: number): News[] {
+  const { openedSeq, closedSeq = 0 } = record;
+  const { id, closedAt = now } = record.question;
+  if (isStale(closedAt, now) && openedSeq >= untoldFrom) return [];
+  const news: News[] = [];
+  if (openedSeq >= untoldFrom) news.push({ type: "opened", question: { id }, seq: openedSeq });
+  if (closedSeq >= untoldFrom) news.push({ type: "closed", question: { id }, seq: closedSeq });
+  return news;
 }
 
 /** For an append that erases the chat: channels still hear of each close, but nothing of what was asked. */

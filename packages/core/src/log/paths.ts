@@ -33,6 +33,9 @@ export const isQuestionPath = (path: string) => /\/\d+\/ask\d+$/.test(path);
 
 export const reasoningPath = (turn: string) => `${turn}/reasoning`;
 
+/** The notice that this agent was given only part of the chat. */
+export const trimmedPath = (agent: string) => `${agent}/trimmed`;
+
 export const checkpointPath = (agent: string) => `${agent}/checkpoint`;
 
 /** A step under a key that someone else chose. The "@" keeps it apart from the paths above. */
@@ -46,3 +49,9 @@ export const isUnder = (path: string | undefined, parent: string) => path?.start
 
 /** The id of the item that shows a step. Being derived, it is the same on every replay. */
 export const itemId = (runId: string, path: string) => runId + path;
+
+/** The run that an item with this id would belong to. */
+export function runIdIn(id: string): string | undefined {
+  const separator = id.search(/[/:]/);
+  return separator > 0 ? id.slice(0, separator) : undefined;
+}

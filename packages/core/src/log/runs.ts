@@ -43,9 +43,9 @@ export function closeOut(tx: Transaction, path: string, { keepText }: { keepText
       tx.patch(item.id, item.waiting ? { status: "skipped", waiting: false } : { status: "interrupted" });
     }
     if (item.type === "agent" && item.status === "running") tx.patch(item.id, { status: "cancelled" });
-    if (item.type === "reasoning" && item.state === "streaming") tx.patch(item.id, { state: "done" });
+    if (item.type === "reasoning" && item.state === "streaming") tx.finishText(item.id, item.text);
     if (item.type === "message" && item.state === "streaming") {
-      tx.patch(item.id, { state: "done" });
+      tx.finishText(item.id, item.text);
       // The person has read these words, so the model should know that it said them.
       const outcome = { value: { text: item.text, calls: [] } };
       if (keepText) tx.step(item.id.slice(run.runId.length), { outcome });

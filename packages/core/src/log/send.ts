@@ -5,6 +5,7 @@ import { isSupersedable, mayAnswer } from "../protocol/access";
 import type { RunInfo } from "../protocol/agent";
 import type { MessageItem, User } from "../protocol/types";
 import { secretFieldsOf } from "../question/secrets";
+import { runIdIn } from "./paths";
 import { closeQuestion } from "./questions";
 import type { RunRequest } from "./records";
 import { startRun } from "./runs";
@@ -22,13 +23,16 @@ interface Sending {
   /** The agent that would run the message. Absent in a chat with no agent. */
   agent: string | undefined;
   maxQueued: number;
+  /** What has the message's id in the archive, if anything. */
+  archived?: "message" | "other";
 }
 
 /** A message closes the questions that it was typed instead of. With none, it starts a run, or is queued for one. */
-export function send(tx: Transaction, user: User, message: Message, { agent, maxQueued }: Sending): void {
+export function send(tx: Transaction, user: User, message: Message, sending: Sending): void {
+  const { agent, maxQueued, archived } = sending;
   const { id, text, supersedes } = message;
-  if (tx.ledger.messageIds.has(id)) return;
-  if (tx.item(id) || isReservedId(tx, id)) {
+  if (archived === "message" || tx.ledger.positions.messages.has(id)) return;
+  if (archived || tx.item(id) || isReservedId(tx, id)) {
     throw new AskbackError("bad_request", "That message id belongs to another item. Use a new id.");
   }
   const answerable = tx.state.pending.filter((question) => mayAnswer(user, question, tx.key));
@@ -89,6 +93,6 @@ function showMessage(
 
 /** A run's own items have ids that start with the run's, also those that are yet to come. */
 function isReservedId({ ledger }: Transaction, id: string): boolean {
-  const separator = id.search(/[/:]/);
-  return separator > 0 && ledger.runIds.has(id.slice(0, separator));
+  const runId = runIdIn(id) ?? "";
+  return ledger.positions.requests.has(runId) || ledger.runs.some((run) => run.runId === runId);
 }

@@ -26,6 +26,11 @@ export class Transaction {
     this.work = parseWork(head.work);
   }
 
+  /** Whether the chat has no items, in the archive either. */
+  get isEmpty(): boolean {
+    return this.state.items.length === 0 && !this.ledger.hasArchive;
+  }
+
   emit(event: LogEvent): void {
     const positioned = { ...event, seq: this.head.seq + this.events.length + 1 };
     this.events.push(positioned);
@@ -48,6 +53,11 @@ export class Transaction {
 
   patch(id: string, patch: ItemPatch): void {
     this.emit({ type: "patch", id, patch });
+  }
+
+  /** Ends an item that streams. The patch has the whole text, so the store can drop the deltas. */
+  finishText(id: string, text: string): void {
+    this.patch(id, this.ledger.positions.isWholeInItem(id, text) ? { state: "done" } : { text, state: "done" });
   }
 
   notice(code: NoticeItem["code"], text: string, id = randomId()): void {

@@ -1,9 +1,9 @@
 import { AskbackError } from "../errors";
 import { isBackground } from "../protocol/access";
 import { owesBackgroundCall, queueOf } from "./background";
-import { titleOf } from "./ledger";
 import { closeQuestion } from "./questions";
 import { endRun } from "./runs";
+import { titleOf } from "./title";
 import type { Transaction } from "./transaction";
 
 // Each verb is one append. The two long ones have files of their own.
@@ -52,7 +52,7 @@ export function switchAgent(tx: Transaction, name: string): void {
 export function rename(tx: Transaction, text: string): void {
   const title = titleOf(text);
   if (!title) throw new AskbackError("bad_request", "A title needs text that is not blank.");
-  if (!tx.state.items.length) throw new AskbackError("not_found", "There is no such chat to rename.");
+  if (tx.isEmpty) throw new AskbackError("not_found", "There is no such chat to rename.");
   if (title !== tx.ledger.title) tx.emit({ type: "_title", title });
 }
 

@@ -3,10 +3,11 @@ import { findQuestion } from "../protocol/reducer";
 import type { ChatState } from "../protocol/types";
 import { nextDueAt } from "../question/schedule";
 import type { Write } from "../stores/types";
-import { titleOf } from "./ledger";
+import { withoutCopies } from "./copies";
 import { nextDeliveries } from "./outbox";
 import { RUN_LEASE, type LogEvent, type Work } from "./records";
 import { isReserved } from "./reserved";
+import { titleOf } from "./title";
 import type { Transaction } from "./transaction";
 import { wakeAtInLine } from "./wake";
 
@@ -19,7 +20,7 @@ export const earliest = (times: (number | null)[]) =>
 
 /** All that a store needs to know of an append, so that it never has to read an event. */
 export function toWrite(tx: Transaction): Write {
-  const { state, work, events, key } = tx;
+  const { state, work, events, key, ledger } = tx;
   const dueAt = earliest([
     work.untoldFrom !== undefined ? tx.now : null,
     ...state.pending.map(nextDueAt),
@@ -44,6 +45,9 @@ export function toWrite(tx: Transaction): Write {
     return { ...write, erase: true, events: kept, usedAt: tx.now };
   }
 
+  write.events = withoutCopies(events, ledger.positions.lastText);
+  write.removed = events.flatMap((event) => ledger.positions.replacedBy(event));
+
   const touched = new Set<string>();
   for (const event of events) {
     if (event.type === "opened") touched.add(event.question.id);
@@ -61,10 +65,9 @@ export function toWrite(tx: Transaction): Write {
 }
 
 /** Whether, after this append, the log says no more than which agent the chat has. */
-function holdsNothing({ erase, events, state, ledger }: Transaction): boolean {
+function holdsNothing({ erase, events, isEmpty, ledger }: Transaction): boolean {
   if (erase) return true;
-  const wasEmpty = state.items.length === 0 && ledger.messageIds.size === 0;
-  return wasEmpty && events.every(({ type }) => type === "agent");
+  return isEmpty && ledger.positions.messages.size === 0 && events.every(({ type }) => type === "agent");
 }
 
 /** Whether the chat's line in the list of chats may read differently after this event. */
@@ -75,7 +78,7 @@ function changesSummary(event: LogEvent): boolean {
 
 function titleAfter({ events, ledger, state }: Transaction): string {
   const renaming = events.findLast((event) => event.type === "_title");
-  const title = renaming?.title ?? ledger.title;
+  const title = renaming?.title ?? (ledger.title || ledger.firstQuestion);
   if (title) return title;
   const [first] = state.items;
   if (first?.type === "message") return titleOf(first.text);

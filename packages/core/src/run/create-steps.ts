@@ -8,7 +8,7 @@ import { ask, untilClosed } from "./ask";
 import { askInBackground } from "./background";
 import { runChild } from "./child";
 import { definitionOf } from "./definition";
-import { chatSoFar } from "./history/chat-so-far";
+import { readChatSoFar } from "./earlier";
 import { answersUnder } from "./history/recap";
 import { followUpText, messagesOf, wasContinued } from "./history/turns";
 import { recall, remember } from "./memory";
@@ -50,7 +50,7 @@ export function createSteps(scope: Scope): Steps {
       [...run.steps.keys()].filter((path) => isUnder(path, scope.path) && parentOf(path) === scope.path),
     questionAt: (path) => ledger.questionAt(run, path)?.asked,
     closedSeqOf: (id) => ledger.questions.get(id)?.closedSeq,
-    chatSoFar: (options) => (scope.isOutermost ? chatSoFar(ledger, run, options) : []),
+    chatSoFar: (options) => readChatSoFar(scope, options),
     followUpText: () => followUpText(ledger, run),
     messagesOf: (turn) => messagesOf(place, turn),
     wasContinued: (turn) => wasContinued(place, turn),

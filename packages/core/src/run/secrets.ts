@@ -17,7 +17,7 @@ export class Secrets {
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly ledger: Ledger,
+    private readonly log: { ledger: Ledger },
   ) {}
 
   /** The record for a value that a person has typed. */
@@ -31,7 +31,7 @@ export class Secrets {
   }
 
   async reveal(handle: string): Promise<string> {
-    const stored = this.ledger.secrets.get(handle);
+    const stored = this.log.ledger.secrets.get(handle);
     if (!stored) {
       throw new AskbackError(
         "unknown_secret",
@@ -49,7 +49,7 @@ export class Secrets {
   /** A copy of the question for the code that asked it, with each secret in place of its mask. */
   async withValues(question: ClosedQuestion, asked?: QuestionSpec): Promise<ClosedQuestion> {
     const copy = structuredClone(asked ? this.redactor.unmaskAnswer(question, asked) : question);
-    const handles = Object.entries(this.ledger.questions.get(question.id)?.handles ?? {});
+    const handles = Object.entries(this.log.ledger.questions.get(question.id)?.handles ?? {});
     if (!handles.length || copy.kind !== "form" || copy.status !== "answered") return copy;
     for (const [field, handle] of handles)
       copy.answer = { ...copy.answer, [field]: await this.reveal(handle) };
@@ -58,7 +58,7 @@ export class Secrets {
 
   /** The app may have kept a value from an earlier process, so a run must know them all before it starts. */
   async learnAll(): Promise<void> {
-    for (const stored of [...this.ledger.secrets.values()]) await this.#open(stored);
+    for (const stored of [...this.log.ledger.secrets.values()]) await this.#open(stored);
   }
 
   async #open(stored: StoredSecret): Promise<string | undefined> {
@@ -67,7 +67,7 @@ export class Secrets {
     if (value)
       this.redactor.learn(
         value,
-        `${stored.questionId}.${[...this.ledger.secrets.keys()].indexOf(stored.handle)}`,
+        `${stored.questionId}.${[...this.log.ledger.secrets.keys()].indexOf(stored.handle)}`,
       );
     return value;
   }

@@ -9,6 +9,7 @@ import type { Agent, RunInfo } from "../protocol/agent";
 import type { AgentItem, NoticeItem, PlanItem, ToolItem, Usage } from "../protocol/types";
 import type { ClosedQuestion, Question, QuestionKind, QuestionSpec } from "../question/types";
 import type { Effect, EffectEnd, ShownTool } from "./effect";
+import type { ChatSoFar, ChatSoFarOptions } from "./history/chat-so-far";
 
 /**
  * The one way for an agent to touch the engine.
@@ -40,7 +41,7 @@ export interface Steps {
   /** The position at which a question closed. */
   closedSeqOf(id: string): number | undefined;
   /** The runs before this one. Only the outermost agent has any. */
-  chatSoFar(options: { withToolCalls: boolean }): ModelMessage[];
+  chatSoFar(options: ChatSoFarOptions): Promise<ChatSoFar>;
   /** In a follow-up run, what the model is told of the call in place of a person's message. */
   followUpText(): string | undefined;
   /** One of this agent's turns as a model reads it: what the person said before it, the reply and its results. */

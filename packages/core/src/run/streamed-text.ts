@@ -46,8 +46,7 @@ export class StreamedText {
     const stored = this.#storedText(tx);
     if (!text.trim()) return this.drop(tx);
     if (stored === undefined || !text.startsWith(stored)) return this.#show(tx, text, "done");
-    this.#append(tx, text.slice(stored.length));
-    tx.patch(this.#id, { state: "done" });
+    tx.finishText(this.#id, text);
   }
 
   drop(tx: Transaction): void {

@@ -1,5 +1,5 @@
 import { report } from "../errors";
-import { fromStore } from "../log/chat-log";
+import { fromStore } from "../log/pages";
 import { audiencesOf, mayAnswer } from "../protocol/access";
 import type { ChatKey, InboxEntry, User } from "../protocol/types";
 import { nextDueAt } from "../question/schedule";

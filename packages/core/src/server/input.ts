@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { AskbackError } from "../errors";
 import { isRecord, parseJson } from "../json";
+import type { ItemRange } from "../log/transcript";
 import type { Schema } from "../question/schema";
 import { describeIssues, parseWith } from "../question/schema";
 import type { Cursor } from "../stores/types";
@@ -150,12 +151,6 @@ export function readWhole(name: string, text: string | undefined, fallback: numb
   if (!text) return fallback;
   if (/^\d{1,15}$/.test(text)) return Number(text);
   throw bad(`${name} must be a whole number.`);
-}
-
-/** Which of a chat's items to give: the newest `recent` of them all, or of those before the item `before`. */
-export interface ItemRange {
-  recent: number;
-  before?: string;
 }
 
 /** `undefined` asks for the whole chat. */

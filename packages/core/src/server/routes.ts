@@ -19,6 +19,7 @@ import type { ServerLimits, ServerOptions } from "./options";
 import { openOnce, readAskingOverHttp } from "./questions";
 import { errorResponse } from "./refusals";
 import type { Service } from "./service";
+import { stateResponse } from "./state-response";
 import { liveEvents, storedEvents, STREAM_HEADERS } from "./stream";
 
 interface Env {
@@ -85,8 +86,11 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
   });
 
   app.get("/chat/:chatId", async (c) => {
-    const state = await service.state(c.var.user, keyOf(c), readItemRange(c.req.query()));
-    return c.json(state as object);
+    const key = keyOf(c);
+    const range = readItemRange(c.req.query());
+    const { transcript, agent } = await service.transcript(c.var.user, key);
+    const { pages, hasEarlier } = range ? await transcript.recent(range) : { pages: transcript.all() };
+    return stateResponse({ ...transcript.state, agent, hasEarlier }, pages, viewerOf(c.var.user, key));
   });
   app.get("/chat/:chatId/events", async (c) => {
     const key = keyOf(c);

@@ -1,28 +1,22 @@
 import { AskbackError, report } from "../errors";
-import { decideQuestion, firstAgentFor } from "../host/actions";
+import { actOnQuestion, decideQuestion, firstAgentFor } from "../host/actions";
 import { eraseUnreadable } from "../host/erase-unreadable";
 import { isUnreadable } from "../host/forget";
 import type { Host } from "../host/host";
 import type { Session } from "../host/session";
-import { fromStore } from "../log/chat-log";
+import { fromStore } from "../log/pages";
+import { Transcript } from "../log/transcript";
 import { erase, type Decision } from "../log/verbs";
 import { maySee, viewerOf } from "../protocol/access";
-import type { ChatKey, ChatState, ChatSummary, InboxEntry, Item, User } from "../protocol/types";
+import type { ChatKey, ChatSummary, InboxEntry, User } from "../protocol/types";
 import type { AnswerResult } from "../question/types";
 import { findAgent } from "../run/definition";
-import { writeCursor, type ItemRange, type Page } from "./input";
+import { writeCursor, type Page } from "./input";
 import type { ServerOptions } from "./options";
 
 /** As it is after whatever has fallen due. */
 export const currentQuestion = (session: Session, id: string) =>
-  session.act((tx) => tx.ledger.questions.get(id)?.question);
-
-function itemsIn({ recent, before }: ItemRange, items: Item[]): Pick<ChatState, "items" | "hasEarlier"> {
-  const end = before === undefined ? items.length : items.findLastIndex(({ id }) => id === before);
-  if (end < 0) throw new AskbackError("not_found", "before names no item of this chat. Load the chat again.");
-  const start = Math.max(0, end - recent);
-  return { items: items.slice(start, end), hasEarlier: start > 0 };
-}
+  actOnQuestion(session, id, (tx) => tx.ledger.questions.get(id)?.question);
 
 /** What the routes and the channels can do, apart from HTTP. */
 export class Service {
@@ -89,12 +83,13 @@ export class Service {
     return finish;
   }
 
-  state(user: User, key: ChatKey, range?: ItemRange): Promise<ChatState> {
+  /** Its items are read as they are wanted, which needs no session. */
+  transcript(user: User, key: ChatKey): Promise<{ transcript: Transcript; agent: string }> {
     return this.withChat(key, async (session) => {
       await session.sync();
       const { ledger, state } = session.log;
-      const agent = ledger.runs.length > 0 ? state.agent : this.#startingAgent(user, ledger.agent);
-      return viewerOf(user, key).state({ ...state, ...(range && itemsIn(range, state.items)), agent });
+      const agent = ledger.hasRun ? state.agent : this.#startingAgent(user, ledger.agent);
+      return { transcript: new Transcript(session.log), agent };
     });
   }
 

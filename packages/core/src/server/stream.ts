@@ -1,16 +1,15 @@
 import { report } from "../errors";
 import type { Session } from "../host/session";
-import { fromStore } from "../log/chat-log";
-import { isPublic, type LogEvent } from "../log/records";
+import { readPage } from "../log/pages";
+import { isPublic } from "../log/records";
 import type { Viewer } from "../protocol/access";
 import type { Positioned, PublicEvent } from "../protocol/events";
 import type { ChatKey } from "../protocol/types";
 import type { StoreDriver } from "../stores/types";
-import { alarm } from "../timers";
+import { alarm, nextTurn } from "../timers";
 
 const HEARTBEAT_MS = 15_000;
-const PAGE_EVENTS = 200;
-const PAGE_BYTES = 64 * 1024;
+const STREAM_PAGE = { events: 200, bytes: 64 * 1024 };
 /** Nothing more is queued for a reader once this much waits. */
 const BUFFER = { highWaterMark: 64 * 1024, size: (chunk: Uint8Array) => chunk.byteLength };
 
@@ -30,23 +29,23 @@ function frame(viewer: Viewer, events: Positioned<PublicEvent>[]): string {
 }
 
 /** One frame of the stored events beyond `after`. A reader who is ahead of the log, which was lost, starts over. */
-async function readPage(store: StoreDriver, key: ChatKey, viewer: Viewer, after: number) {
-  const { head, events } = await fromStore(() => store.read(key, after, PAGE_EVENTS, PAGE_BYTES));
+async function readFrame(store: StoreDriver, key: ChatKey, viewer: Viewer, after: number) {
+  const { head, events, until, isLast } = await readPage({ store, key }, after, STREAM_PAGE);
   if (after > head.seq) return { text: frame(viewer, [{ type: "erased", seq: 0 }]), seq: 0, isLast: true };
-  const seq = events.at(-1)?.seq ?? head.seq;
-  const text = frame(viewer, (events as Positioned<LogEvent>[]).filter(isPublic));
-  return { text, seq, isLast: seq >= head.seq };
+  // A reader who takes frames as fast as they come would otherwise hold the event loop.
+  if (!isLast) await nextTurn();
+  return { text: frame(viewer, events.filter(isPublic)), seq: until, isLast };
 }
 
 /** What is stored beyond `after`, a page at a time as it is read. It ends there, and does not follow the chat. */
 export async function storedEvents(store: StoreDriver, key: ChatKey, viewer: Viewer, after: number) {
   // Before the response starts, so that a failure can still be a status.
-  let page = await readPage(store, key, viewer, after);
+  let page = await readFrame(store, key, viewer, after);
   return new ReadableStream<Uint8Array>(
     {
       async pull(controller) {
         // A page of private records has no text, and `pull` is called again only after it has queued something.
-        while (!page.text && !page.isLast) page = await readPage(store, key, viewer, page.seq);
+        while (!page.text && !page.isLast) page = await readFrame(store, key, viewer, page.seq);
         if (page.text) controller.enqueue(encoder.encode(page.text));
         page.text = "";
         if (page.isLast) controller.close();
@@ -100,7 +99,7 @@ export function liveEvents(
   async function catchUp() {
     try {
       while (readsFromStore && !hasEnded && !isFull()) {
-        const page = await readPage(runtime.store, log.key, viewer, seq);
+        const page = await readFrame(runtime.store, log.key, viewer, seq);
         seq = page.seq;
         readsFromStore = seq < log.head.seq;
         send(page.text);

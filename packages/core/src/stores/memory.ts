@@ -18,8 +18,9 @@ import { asStore, EMPTY_HEAD, keyText, type Cursor, type Head, type Store, type 
 interface KeptChat {
   key: ChatKey;
   head: Head;
-  /** As JSON, so that no reader can change what another reads. The last one is at `head.seq`. */
-  events: string[];
+  /** Oldest first, and as JSON, so that no reader can change what another reads. */
+  events: { seq: number; text: string }[];
+  entries: Map<string, string>;
   questionIds: Set<string>;
   usedAt?: number;
 }
@@ -32,6 +33,25 @@ function page<T>(rows: T[], cursorOf: (row: T) => Cursor, order: 1 | -1, limit: 
     .filter((row) => !after || order * compareCursors(cursorOf(row), after) > 0)
     .sort((a, b) => order * compareCursors(cursorOf(a), cursorOf(b)))
     .slice(0, limit);
+}
+
+/** Where the first event beyond this position is, by binary search. */
+function indexAfter({ events }: KeptChat, seq: number): number {
+  let low = 0;
+  let high = events.length;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if ((events[middle]?.seq ?? Infinity) > seq) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+function removeEvents(chat: KeptChat, positions: number[]): void {
+  const removed = new Set(positions);
+  const oldest = positions.reduce((a, b) => Math.min(a, b), Infinity);
+  const tail = chat.events.splice(indexAfter(chat, oldest - 1));
+  for (const event of tail) if (!removed.has(event.seq)) chat.events.push(event);
 }
 
 /** The user's own map, which is made on first use. */
@@ -68,7 +88,8 @@ export function memoryStore(): Store {
   function find(key: ChatKey): KeptChat {
     const kept = chats.get(keyText(key));
     if (kept) return kept;
-    return { key, head: EMPTY_HEAD, events: [], questionIds: new Set(), ...tombstones.get(shortHash(key)) };
+    const { head = EMPTY_HEAD, events = [] } = tombstones.get(shortHash(key)) ?? {};
+    return { key, head, events, entries: new Map(), questionIds: new Set() };
   }
 
   function erase(chat: KeptChat) {
@@ -78,15 +99,31 @@ export function memoryStore(): Store {
     }
     chat.questionIds.clear();
     chat.events = [];
+    chat.entries.clear();
     deleteFrom(summaries, chat.key.userId, chat.key.chatId);
   }
 
   return asStore({
     async read(key, after, limit = Infinity, maxBytes = Infinity) {
-      const { head, events } = find(key);
-      const start = Math.max(events.length - (head.seq - after), 0);
-      const texts = takeBytes(events.slice(start, start + limit), maxBytes);
-      return { head, events: texts.flatMap(parseEvents) };
+      const chat = find(key);
+      const start = indexAfter(chat, after);
+      const texts = chat.events.slice(start, start + limit).map(({ text }) => text);
+      return { head: chat.head, events: takeBytes(texts, maxBytes).flatMap(parseEvents) };
+    },
+
+    async eventsAt(key, positions) {
+      const chat = find(key);
+      return positions
+        .toSorted((a, b) => a - b)
+        .flatMap((seq) => {
+          const event = chat.events[indexAfter(chat, seq - 1)];
+          return event?.seq === seq ? parseEvents(event.text) : [];
+        });
+    },
+
+    async lookUp(key, name) {
+      const { head, entries } = find(key);
+      return { rev: head.rev, value: entries.get(name) };
     },
 
     async write(key, write) {
@@ -94,7 +131,7 @@ export function memoryStore(): Store {
       const chat = find(key);
       if (chat.head.rev !== write.head.rev - 1) return false;
       // All that can throw comes before the first change.
-      const events = write.events.map(serialize);
+      const events = write.events.map((event) => ({ seq: event.seq, text: serialize(event) }));
       const questions = write.questions.map((row) => ({ ...row, text: serialize(row.question) }));
 
       if (!chats.has(name)) tombstones.delete(shortHash(key));
@@ -102,9 +139,11 @@ export function memoryStore(): Store {
       if (write.erase) erase(chat);
       chat.head = write.head;
       chat.usedAt = write.summary?.updatedAt ?? write.usedAt ?? chat.usedAt;
+      if (write.removed?.length) removeEvents(chat, write.removed);
       for (const event of events) chat.events.push(event);
+      for (const [entryName, value] of write.entries ?? []) chat.entries.set(entryName, value);
       if (write.wakeAt === null) wakeTimes.delete(chat);
-      else wakeTimes.set(chat, write.wakeAt);
+      else if (write.wakeAt !== undefined) wakeTimes.set(chat, write.wakeAt);
       if (write.summary) mapOf(summaries, key.userId).set(key.chatId, { id: key.chatId, ...write.summary });
       for (const { audience, question, text } of questions) {
         const { id, askedAt, status } = question;

@@ -84,6 +84,7 @@ function summaryColumns({ summary, erase }: Write) {
 /** A write as the values of the columns. */
 export function toRows(key: ChatKey, write: Write) {
   const { head, events, wakeAt, questions, grants = [], erase = false, usedAt, tombstone = false } = write;
+  const { removed = [], entries = new Map<string, string>() } = write;
   const latestQuestions = new Map(questions.map((row) => [row.question.id, row]));
   return {
     key: keyColumns(key),
@@ -94,6 +95,8 @@ export function toRows(key: ChatKey, write: Write) {
     tombstone,
     summary: summaryColumns(write),
     events: events.map((event) => ({ seq: event.seq, event: serialize(event) })),
+    removed,
+    entries: Array.from(entries, ([name, value]) => ({ name: toColumn(name), value })),
     // A closed question keeps only what `locate` needs.
     questions: Array.from(latestQuestions.values(), ({ audience, question }) => ({
       id: toColumn(question.id),

@@ -1,7 +1,7 @@
 import type { ChatKey, ChatSummary } from "../protocol/types";
 import type { Question } from "../question/types";
 
-/** A store keeps an event as JSON and reads only its position. Positions rise by one, and never go back. */
+/** A store keeps an event as JSON and reads only its position. Positions never go back. A removed event leaves a gap. */
 export interface StoredEvent {
   seq: number;
 }
@@ -42,22 +42,26 @@ export interface StoredGrant extends GrantKey {
 export interface Write {
   head: Head;
   events: StoredEvent[];
-  /** When the chat next needs attention, in whole epoch milliseconds. It may be below zero: see log/wake.ts. */
-  wakeAt: number | null;
+  /** The positions of stored events that these make needless. */
+  removed?: number[];
+  /** Entries of the chat's index, by name. Each replaces any of its name. */
+  entries?: Map<string, string>;
+  /** When the chat next needs attention, in whole epoch milliseconds, or below zero (log/wake.ts). Absent, it stays. */
+  wakeAt?: number | null;
   /** Replaces the chat's line in `chats`. Absent, the line stays as it is. */
   summary?: Omit<ChatSummary, "id">;
   /** Questions that opened or changed. A closed one leaves the inbox, and `locate` still finds it. */
   questions: QuestionRow[];
   /** A grant whose key already has one is dropped: the first stays. */
   grants?: StoredGrant[];
-  /** First removes the chat's events, questions and line in `chats`. The head stays, and so do grants. */
+  /** First removes the chat's events, index, questions and line in `chats`. The head stays, and so do grants. */
   erase?: boolean;
   /** When a chat that has no line in `chats` was last used. Absent, that stays as it is. */
   usedAt?: number;
   /**
    * Keeps the chat under a hash of its key, in place of the ids, until a write that lacks this. It is read, written
    * and watched as before, so its positions go on and a stale write still loses, but no list has it. Only for a
-   * chat with no `wakeAt`, line or question.
+   * chat with no `wakeAt`, line, index or question.
    */
   tombstone?: boolean;
 }
@@ -72,17 +76,21 @@ export interface UnusedChat {
   cursor: Cursor;
 }
 
+export interface EventPage {
+  head: Head;
+  events: StoredEvent[];
+}
+
 export interface StoreDriver {
   /**
    * The head and the events beyond `after`, oldest first, as of one moment. The events end after `limit` of them,
    * or with the one that brings their JSON to `maxBytes`. Rejects with `damaged: true` if one cannot be parsed.
    */
-  read(
-    key: ChatKey,
-    after: number,
-    limit?: number,
-    maxBytes?: number,
-  ): Promise<{ head: Head; events: StoredEvent[] }>;
+  read(key: ChatKey, after: number, limit?: number, maxBytes?: number): Promise<EventPage>;
+  /** The events that are stored at these positions, oldest first. */
+  eventsAt(key: ChatKey, positions: number[]): Promise<StoredEvent[]>;
+  /** An entry of the chat's index, and the chat's `rev` at that moment. */
+  lookUp(key: ChatKey, name: string): Promise<{ rev: number; value: string | undefined }>;
   /**
    * `false` when another write came first. Once it gives `true`, the write survives a crash. A rejection with
    * `permanent: true` stored nothing, and the same write can never succeed. After any other, it may be stored.

@@ -1,3 +1,4 @@
+import { LEFT_OUT } from "../agent/trim";
 import { section, sections } from "../run/history/sentences";
 import type { Flow } from "./flow";
 
@@ -12,9 +13,7 @@ export interface EarlierMessage {
   text: string;
 }
 
-/** The chat before this run. Only the outermost agent has one. */
-export function earlierMessages({ steps }: Flow): EarlierMessage[] {
-  const messages = steps.chatSoFar({ withToolCalls: false });
+export function earlierMessages({ earlier: { messages } }: Flow): EarlierMessage[] {
   return messages.map(({ role, text }) => ({ role: role === "user" ? "user" : "assistant", text }));
 }
 
@@ -23,6 +22,7 @@ export function requestOf(flow: Flow, input: string): string {
   const lines = earlierMessages(flow).map(
     ({ role, text }) => `${role === "user" ? "User" : "Assistant"}: ${text}`,
   );
+  if (flow.earlier.isPartial) lines.unshift(`(${LEFT_OUT})`);
   if (!lines.length) return input;
   return sections(section("The chat so far", lines.join("\n\n")), section("The request", input));
 }

@@ -1,10 +1,10 @@
-import type { Agent, AgentSettings } from "../protocol/agent";
+import type { Agent } from "../protocol/agent";
 import { definitionOf } from "../run/definition";
 import { section, sections } from "../run/history/sentences";
 import { answersIn, requestOf } from "./briefing";
-import { defineFlow, type Flow } from "./flow";
+import { defineFlow, type Flow, type WorkflowSettings } from "./flow";
 
-interface ChainOptions extends AgentSettings {
+interface ChainOptions extends WorkflowSettings {
   sequence: readonly Agent[];
   /** Gives each agent the request and all outputs so far, not only the last. */
   cumulative?: boolean;

@@ -1,16 +1,16 @@
 import * as z from "zod";
 import { readJson } from "../agent/structured";
 import { AskbackError } from "../errors";
-import type { Agent, AgentSettings } from "../protocol/agent";
+import type { Agent } from "../protocol/agent";
 import { definitionOf } from "../run/definition";
 import { section, sections } from "../run/history/sentences";
 import { answersIn, requestOf } from "./briefing";
-import { defineFlow, type Flow } from "./flow";
+import { defineFlow, type Flow, type WorkflowSettings } from "./flow";
 
 const RATINGS = ["poor", "fair", "good", "excellent"] as const;
 const MOST_TRIES = 3;
 
-interface EvaluatorOptimizerOptions extends AgentSettings {
+interface EvaluatorOptimizerOptions extends WorkflowSettings {
   generator: Agent;
   evaluator: Agent;
   /** @default "good" */

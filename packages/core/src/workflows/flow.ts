@@ -1,7 +1,8 @@
 import { toStorable } from "../agent/output/result";
+import { noteTrimmed, tokensOfMessages } from "../agent/trim";
 import { AskbackError, StepError } from "../errors";
 import { checkPositive } from "../limits";
-import { itemId, keyedPath } from "../log/paths";
+import { itemId, keyedPath, trimmedPath } from "../log/paths";
 import type { Caveat } from "../log/records";
 import { agentStepKind, INTERRUPTED } from "../log/shapes";
 import type { Agent, AgentSettings } from "../protocol/agent";
@@ -10,20 +11,31 @@ import { hasDefaultDeadline } from "../question/kinds";
 import type { ClosedFor, QuestionInput } from "../question/types";
 import { answersTo, asAgent, definitionOf } from "../run/definition";
 import type { EffectContext } from "../run/effect";
+import type { ChatSoFar } from "../run/history/chat-so-far";
 import { MAY_HAVE_HAPPENED, withCaveats } from "../run/history/sentences";
 import type { ChildOptions, ShownItem, Steps } from "../run/steps";
 
+/** What all workflows take. */
+export interface WorkflowSettings extends AgentSettings {
+  /** Lets a chat go on when it outgrows the models. Past `maxTokens`, the chat so far loses its oldest exchanges. */
+  history?: { maxTokens: number };
+}
+
 /** Makes an agent of a function over recorded steps. Every workflow is one of these. */
 export function defineFlow(
-  settings: AgentSettings,
+  settings: WorkflowSettings,
   children: readonly Agent[],
   execute: (flow: Flow, input: string) => Promise<string>,
 ): Agent {
   children.forEach(definitionOf);
+  const maxTokens = settings.history?.maxTokens;
+  checkPositive(`history.maxTokens of "${settings.name}"`, maxTokens);
   return asAgent(settings, {
     children,
     async execute(steps, input) {
-      const flow = new Flow(steps);
+      const earlier = await steps.chatSoFar({ withToolCalls: false, maxTokens, tokensOf: tokensOfMessages });
+      if (earlier.isPartial) await noteTrimmed(steps);
+      const flow = new Flow(steps, earlier);
       const text = await execute(flow, input);
       await flow.checkAllVisited();
       return text;
@@ -43,8 +55,13 @@ export class Flow {
   /** Steps that the log has and this replay has not come by yet. */
   readonly #unvisited: Set<string>;
 
-  constructor(readonly steps: Steps) {
+  constructor(
+    readonly steps: Steps,
+    /** The chat before this run. Only the outermost agent has one. */
+    readonly earlier: ChatSoFar,
+  ) {
     this.#unvisited = new Set(steps.recordedPaths().filter((path) => !steps.recorded(path)?.optional));
+    this.#unvisited.delete(trimmedPath(steps.path));
   }
 
   pathOf(key: string): string {

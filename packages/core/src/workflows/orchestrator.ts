@@ -4,16 +4,16 @@ import { quietAgent, structuredAgent } from "../agent/structured";
 import type { AgentDefinition, PerRun } from "../agent/types";
 import { failedPathsOf, StepError, toRunError } from "../errors";
 import type { Model } from "../models/types";
-import type { Agent, AgentSettings } from "../protocol/agent";
+import type { Agent } from "../protocol/agent";
 import type { Plan } from "../question/types";
 import { checkAgents } from "../run/definition";
 import { section, sections } from "../run/history/sentences";
 import { answersIn, requestOf, roster } from "./briefing";
 import { carryOut, isApproved, resultsText, type Job } from "./carry-out";
-import { defineFlow } from "./flow";
+import { defineFlow, type WorkflowSettings } from "./flow";
 import { planSchema } from "./plan";
 
-interface OrchestratorOptions extends AgentSettings {
+interface OrchestratorOptions extends WorkflowSettings {
   model: PerRun<Model>;
   agents: readonly Agent[];
   /** Lets the planner ask. Unset, as for an agent. */

@@ -1,9 +1,9 @@
-import type { Agent, AgentSettings } from "../protocol/agent";
+import type { Agent } from "../protocol/agent";
 import { section, sections } from "../run/history/sentences";
 import { requestOf } from "./briefing";
-import { defineFlow } from "./flow";
+import { defineFlow, type WorkflowSettings } from "./flow";
 
-interface ParallelOptions extends AgentSettings {
+interface ParallelOptions extends WorkflowSettings {
   agents: readonly Agent[];
   /** Gets the request and the labelled outputs. Without it, they are joined in order. */
   fanIn?: Agent;

@@ -3,13 +3,13 @@ import { checkModel } from "../agent/check";
 import { structuredAgent } from "../agent/structured";
 import type { PerRun } from "../agent/types";
 import type { Model } from "../models/types";
-import type { Agent, AgentSettings } from "../protocol/agent";
+import type { Agent } from "../protocol/agent";
 import { checkAgents, definitionOf } from "../run/definition";
 import { sections } from "../run/history/sentences";
 import { answersIn, requestOf, roster } from "./briefing";
-import { defineFlow } from "./flow";
+import { defineFlow, type WorkflowSettings } from "./flow";
 
-interface RouterOptions extends AgentSettings {
+interface RouterOptions extends WorkflowSettings {
   model: PerRun<Model>;
   agents: readonly Agent[];
   /** Lets it ask before routing, and lets the person pick when it is unsure. Unset, as for an agent. */

@@ -1,4 +1,4 @@
-import type { Agent, AgentSettings, RunInfo } from "../protocol/agent";
+import type { Agent, RunInfo } from "../protocol/agent";
 import type {
   AnswerTo,
   ApproverOptions,
@@ -8,7 +8,7 @@ import type {
   QuestionInput,
 } from "../question/types";
 import { earlierMessages, type EarlierMessage } from "./briefing";
-import { defineFlow } from "./flow";
+import { defineFlow, type WorkflowSettings } from "./flow";
 
 interface ConfirmOptions extends GateAppearance, ApproverOptions {
   title?: string;
@@ -42,7 +42,7 @@ export interface WorkflowContext extends RunInfo {
   earlier: EarlierMessage[];
 }
 
-interface WorkflowOptions extends AgentSettings {
+interface WorkflowOptions extends WorkflowSettings {
   execute(input: string, context: WorkflowContext): string | void | Promise<string | void>;
 }
 

@@ -111,7 +111,12 @@ test("however a conversation is trimmed, the request is valid and fits", () => {
     fc.integer({ min: 500, max: 9000 }),
     (earlier, current, maxTokens) => {
       const { request } = trimToFit(
-        { instructions: "", tools: [], earlier: earlier.flatMap(messagesOf), current: messagesOf(current) },
+        {
+          instructions: "",
+          tools: [],
+          earlier: { messages: earlier.flatMap(messagesOf), isPartial: false },
+          current: messagesOf(current),
+        },
         maxTokens,
       );
       expectValid(toValidRequest(request));

@@ -73,7 +73,7 @@ describePostgres("PostgreSQL", (postgres) => {
     };
   });
 
-  test("an upgrade rewrites no row, and adds its table beside the others whatever the search_path", async () => {
+  test("an upgrade rewrites no row, and adds its tables beside the others whatever the search_path", async () => {
     const [url, emptyUrl] = [await postgres.fresh(), await postgres.fresh()];
     await opened(firstRelease.postgresStore(url)).write(key, firstWrite);
     const rowVersions = () =>
@@ -89,7 +89,10 @@ describePostgres("PostgreSQL", (postgres) => {
 
     expect(await rowVersions()).toEqual(before);
     const protectedTables =
-      "SELECT tablename FROM pg_tables WHERE schemaname = current_schema AND rowsecurity";
-    expect(await sql(url, protectedTables)).toEqual([{ tablename: "askback_grants" }]);
+      "SELECT tablename FROM pg_tables WHERE schemaname = current_schema AND rowsecurity ORDER BY 1";
+    expect(await sql(url, protectedTables)).toEqual([
+      { tablename: "askback_grants" },
+      { tablename: "askback_index" },
+    ]);
   });
 });

@@ -34,6 +34,41 @@ export function storeContract(place) {
   grantsContract(() => [store, other], AWKWARD);
   forgettingContract(() => [store, other], AWKWARD);
 
+  test("removed events leave a gap that reads step over", async () => {
+    const events = [1, 2, 3, 4].map((seq) => ({ seq }));
+    await store.write(key, step(1, { head: { rev: 1, seq: 4, work: "" }, events }));
+    const removal = { head: { rev: 2, seq: 5, work: "" }, events: [{ seq: 5 }], removed: [3, 2] };
+    expect(await store.write(key, step(1, { removed: [1] }))).toBe(false);
+    expect(await store.write(key, step(2, removal))).toBe(true);
+    expect((await other.read(key, 0)).events).toEqual([{ seq: 1 }, { seq: 4 }, { seq: 5 }]);
+    expect((await other.read(key, 2, 1)).events).toEqual([{ seq: 4 }]);
+    expect(await other.eventsAt(key, [1, 3, 5, 9])).toEqual([{ seq: 1 }, { seq: 5 }]);
+    expect(await other.eventsAt(chat("unknown"), [1])).toEqual([]);
+  });
+
+  test("the index keeps any name for one chat, until that is erased", async () => {
+    const names = [...AWKWARD, noise(9000)];
+    const entries = new Map(names.map((name, index) => [name, String(index)]));
+    expect(await store.lookUp(key, "")).toEqual({ rev: 0, value: undefined });
+    await store.write(key, step(1, { entries }));
+    await store.write(chat("other"), step(1, { entries: new Map([["", "other"]]) }));
+    await store.write(key, step(2, { entries: new Map([["", "again"]]) }));
+    expect(await store.write(key, step(2, { entries: new Map([["", "lost"]]) }))).toBe(false);
+    for (const [name, value] of entries.set("", "again")) {
+      expect(await other.lookUp(key, name)).toEqual({ rev: 2, value });
+    }
+
+    await store.write(key, step(3, { erase: true }));
+    for (const name of names) expect(await other.lookUp(key, name)).toEqual({ rev: 3, value: undefined });
+    expect((await other.lookUp(chat("other"), "")).value).toBe("other");
+  });
+
+  test("a write with no wakeAt leaves the chat as due as it was", async () => {
+    await store.write(key, step(1, { wakeAt: 5 }));
+    await store.write(key, step(2, { wakeAt: undefined }));
+    expect([await other.due(4, 10), await other.due(5, 10)]).toEqual([[], [key]]);
+  });
+
   test("an unknown chat is empty, and reading it stores nothing", async () => {
     expect(await store.read(key, 0)).toEqual({ head: EMPTY_HEAD, events: [] });
     expect(await store.chats("ann", 10)).toEqual([]);

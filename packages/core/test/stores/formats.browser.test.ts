@@ -5,6 +5,7 @@ import { test } from "vitest";
 import { commands } from "vitest/browser";
 import { fillSample } from "./sample-app";
 import { finishesEveryRun, FORMATS } from "./sample-check";
+import { fillLongChat } from "./sample-long-chat";
 
 const fileOf = (format) => `packages/core/test/stores/fixtures/format-${format}/indexeddb.json`;
 
@@ -20,6 +21,7 @@ if (import.meta.env.VITE_RECORD_SAMPLE) {
   test("records the sample of the newest format", async () => {
     const name = randomId();
     await fillSample(indexedDbStore(name));
+    await fillLongChat(indexedDbStore(name));
     const db = await resultOf(indexedDB.open(name));
     const stores = await Promise.all(Array.from(db.objectStoreNames, (store) => dump(db, store)));
     await commands.writeFile(fileOf(db.version), `${JSON.stringify(stores)}\n`, { flag: "wx" });
@@ -38,5 +40,5 @@ test.each(FORMATS)("IndexedDB opens the sample of format %i and finishes its run
     }
   };
   (await resultOf(request)).close();
-  await finishesEveryRun(indexedDbStore(database));
+  await finishesEveryRun(indexedDbStore(database), format);
 });

@@ -16,13 +16,13 @@ const dump = (format, tables) =>
 test.each(FORMATS)("SQLite opens the sample of format %i and finishes its runs", async (format) => {
   const path = scratchFile("sample.db");
   new Database(path).exec(dump(format, "sqlite.sql"));
-  await finishesEveryRun(sqliteStore(path));
+  await finishesEveryRun(sqliteStore(path), format);
 });
 
 describePostgres("PostgreSQL", (postgres) => {
   test.each(FORMATS)("opens the sample of format %i and finishes its runs", async (format) => {
     const url = await postgres.fresh();
     await sql(url, dump(format, "postgres.sql"));
-    await finishesEveryRun(postgresStore(url));
+    await finishesEveryRun(postgresStore(url), format);
   });
 });

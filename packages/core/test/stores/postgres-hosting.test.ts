@@ -80,7 +80,7 @@ describePostgres(
         step(1, { questions: [asked("q", 1)], grants: [grant("g")] }),
       );
       const tables = await sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema");
-      expect(tables).toHaveLength(5);
+      expect(tables).toHaveLength(6);
       await expect(sql(role.url, "INSERT INTO askback_events VALUES (1, 9, '{}')")).rejects.toThrow(
         "row-level",
       );
@@ -106,7 +106,9 @@ describePostgres(
       const store = opened(postgresStore(role.url));
       await expect(store.read(key, 0)).rejects.toThrow("as the role that owns them");
       await openOnce(url);
-      await sql(url, `CREATE POLICY askback ON askback_grants TO ${role.name} USING (true)`);
+      for (const table of ["askback_grants", "askback_index"]) {
+        await sql(url, `CREATE POLICY askback ON ${table} TO ${role.name} USING (true)`);
+      }
       expect((await store.read(key, 0)).head.rev).toBe(1);
     });
 

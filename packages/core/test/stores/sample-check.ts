@@ -2,6 +2,7 @@ import { FORMAT } from "#core/stores/format";
 import { createAgentServer } from "#core/server/server";
 import { expect, onTestFinished } from "vitest";
 import { KINDS, sampleChat } from "./sample-app";
+import { ESSAY, longChat, PASSWORD } from "./sample-long-chat";
 
 // Every release must pass this for the sample of every format before it. Mend the code, never the sample.
 export const FORMATS = Array.from({ length: FORMAT }, (_, i) => i + 1);
@@ -14,7 +15,7 @@ const ENDINGS = {
   review: { ran: ["publisher"], text: "Published: A draft." },
 };
 
-export async function finishesEveryRun(store) {
+export async function finishesEveryRun(store, format) {
   const authorize = () => ({ id: "ann", groups: ["managers"] });
   const server = createAgentServer({ basePath: "/", agents: [], store, authorize, limits: { tickMs: null } });
   onTestFinished(server.close);
@@ -40,4 +41,37 @@ export async function finishesEveryRun(store) {
   const { chat } = sampleChat(store, "new");
   onTestFinished(chat.close);
   expect((await chat.run("Hi")).text).toBe("Hello.");
+  if (format >= 2) await goesOnWithLongChat(store);
+}
+
+async function goesOnWithLongChat(store) {
+  const { value: start } = await store.lookUp({ userId: "bea", chatId: "long" }, "start:");
+  expect(start, "the sample has no archive").toBeDefined();
+  const { chat, ran, model } = longChat(store);
+  onTestFinished(chat.close);
+  const { items, pending } = await chat.settled();
+  const said = items.flatMap((item) => (item.role === "assistant" ? item.text : []));
+  expect(said).toEqual(["Turn 1", "Done.", "Done.", "Done.", ESSAY, ESSAY, ESSAY]);
+  const questions = items.flatMap((item) => item.question ?? []);
+  expect(questions.map(({ status }) => status)).toEqual(["answered", "answered", "pending"]);
+  expect(await chat.answer(questions[1].id)).toMatchObject({ reason: "closed", question: questions[1] });
+  await chat.send("count", { id: "first" });
+  expect((await chat.settled()).items).toEqual(items);
+
+  await chat.run("fetch");
+  await chat.run("unlock");
+  expect(model.requests[0].messages.filter(({ text }) => text === ESSAY)).toHaveLength(3);
+  const authorize = () => ({ id: "cleo", groups: ["owners"] });
+  const server = createAgentServer({ basePath: "/", agents: [], store, authorize, limits: { tickMs: null } });
+  onTestFinished(server.close);
+  const vote = new Request(`http://127.0.0.1/questions/${pending[0].id}/answer`, {
+    method: "POST",
+    body: "{}",
+  });
+  expect((await server.fetch(vote)).status).toBe(200);
+  await chat.settled();
+  expect(ran).toEqual(["fetch", PASSWORD, "pay"]);
+
+  await chat.switchAgent("counter");
+  expect((await chat.run("count")).text).toBe("Turn 2");
 }

@@ -152,5 +152,7 @@ test.each(Object.entries(QUERIES))("%s neither scans nor sorts a table", async (
   const plan = new Database(path).prepare(`EXPLAIN QUERY PLAN ${query}`).all();
   const steps = plan.map(({ detail }) => detail).join("\n");
   expect(steps).toContain("SEARCH");
-  expect(steps).not.toMatch(/SCAN (?!\(subquery)|TEMP B-TREE FOR (RIGHT PART OF |LAST TERM OF )?ORDER BY/);
+  expect(steps).not.toMatch(
+    /SCAN (?!\(subquery|json_each)|TEMP B-TREE FOR (RIGHT PART OF |LAST TERM OF )?ORDER BY/,
+  );
 });

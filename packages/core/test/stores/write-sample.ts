@@ -8,6 +8,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fillSample, KINDS } from "./sample-app";
+import { fillLongChat } from "./sample-long-chat";
 
 const target = join(import.meta.dirname, "fixtures", `format-${FORMAT}`);
 if (existsSync(target) && !process.argv.includes("--replace")) {
@@ -17,6 +18,7 @@ if (existsSync(target) && !process.argv.includes("--replace")) {
 const folder = mkdtempSync(join(tmpdir(), "askback-sample-"));
 const path = join(folder, "sample.db");
 await fillSample(sqliteStore(path));
+await fillLongChat(sqliteStore(path));
 
 const db = new Database(path);
 const select = (query) => db.prepare(query).raw().all();
@@ -34,9 +36,11 @@ const files = {
   "postgres.sql": [
     // Without the schema's name, so that the sample loads into any.
     createTables("sample").replaceAll('"sample".', "").replace(/^ {2}/gm, "").trim(),
-    `ALTER TABLE askback_chats ALTER id RESTART WITH ${KINDS.length + 1};`,
+    `ALTER TABLE askback_chats ALTER id RESTART WITH ${KINDS.length + 2};`,
   ],
-  "rows.sql": ["askback_chats", "askback_events", "askback_questions"].map(inserts),
+  "rows.sql": ["askback_chats", "askback_events", "askback_index", "askback_questions", "askback_grants"].map(
+    inserts,
+  ),
 };
 mkdirSync(target, { recursive: true });
 for (const [name, statements] of Object.entries(files)) {

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
+import { isSameJson } from "../../json";
 import type { Chat, ChatState, LocalChat } from "../../protocol/types";
 import { askAsText, canAskAsText } from "../../question/text/ask";
 import { DECLINE } from "../../question/text/conversation";
@@ -88,7 +89,7 @@ export async function interactive(chat: Chat, options: TerminalOptions = {}): Pr
     }
     // A background approval can get a vote, or close and start a run, while the person types.
     const { pending } = chat.getState();
-    const { signal, stop } = abortWhen((state) => nextQuestion(state) || state.pending !== pending);
+    const { signal, stop } = abortWhen((state) => nextQuestion(state) || !isSameJson(state.pending, pending));
     print(terminal, "\n");
     const draft = stripVTControlCharacters(typedAhead).replace(/[\r\n]+/g, " ");
     typedAhead = "";

@@ -1,26 +1,61 @@
+import { sizeOf } from "../../json";
+import type { ChatLog } from "../../log/chat-log";
 import type { Ledger, Run } from "../../log/ledger";
 import { turnPath } from "../../log/paths";
 import type { ModelMessage } from "../../models/types";
 import { recap } from "./recap";
 import { followUpText, messagesOf, turnAt } from "./turns";
 
-/**
- * The runs before `current`, for every kind of agent. With `withToolCalls`, a run of a plain agent is given turn by
- * turn. Any other run is one reply, which tells of its questions, answers and reviews.
- */
-export function chatSoFar(ledger: Ledger, current: Run, { withToolCalls }: { withToolCalls: boolean }) {
-  const messages: ModelMessage[] = [];
-  for (const run of ledger.runs) {
-    if (run === current) break;
-    messages.push({ role: "user", text: followUpText(ledger, run) ?? run.input });
-    if (withToolCalls && isPlainAgents(run)) {
-      messages.push(...turnByTurn(ledger, run));
-      continue;
+/** In characters. It is several times what any model takes, and keeps a huge chat from filling a server's memory. */
+const MOST_READ = 16_000_000;
+
+export interface ChatSoFarOptions {
+  /** A run of a plain agent is given turn by turn. Any other run is one reply, which tells of its questions too. */
+  withToolCalls: boolean;
+  /** The oldest runs are left out, unread, once the tokens of the others would pass this. */
+  maxTokens?: number;
+  tokensOf(exchange: ModelMessage[]): number;
+}
+
+export interface ChatSoFar {
+  messages: ModelMessage[];
+  /** Older runs were left out. */
+  isPartial: boolean;
+}
+
+/** The runs before `current`, for every kind of agent. */
+export async function chatSoFar(log: ChatLog, current: Run, options: ChatSoFarOptions): Promise<ChatSoFar> {
+  const exchanges: ModelMessage[][] = [];
+  const result = (isPartial: boolean) => ({ messages: exchanges.reverse().flat(), isPartial });
+  const { withToolCalls, maxTokens = Infinity, tokensOf } = options;
+  let size = 0;
+  let tokens = 0;
+  for await (const ofPart of exchangesByPart(log, current, withToolCalls)) {
+    for (const exchange of ofPart.reverse()) {
+      size += sizeOf(exchange);
+      if (maxTokens !== Infinity) tokens += tokensOf(exchange);
+      if (size > MOST_READ || tokens > maxTokens) return result(true);
+      exchanges.push(exchange);
     }
-    const text = recap(run);
-    if (text.trim()) messages.push({ role: "assistant", text, toolCalls: [] });
   }
-  return messages;
+  return result(false);
+}
+
+/** The newest part first. */
+async function* exchangesByPart(log: ChatLog, current: Run, withToolCalls: boolean) {
+  const exchangesOf = (ledger: Ledger) =>
+    ledger.runs.filter((run) => run !== current).map((run) => exchangeOf(ledger, run, withToolCalls));
+  // Taken together with the active part, since the log may be cut again while the archive is read.
+  const archive = log.archive();
+  yield exchangesOf(log.ledger);
+  for await (const { ledger } of archive.newestFirst()) yield exchangesOf(ledger);
+}
+
+function exchangeOf(ledger: Ledger, run: Run, withToolCalls: boolean): ModelMessage[] {
+  const request: ModelMessage = { role: "user", text: followUpText(ledger, run) ?? run.input };
+  if (withToolCalls && isPlainAgents(run)) return [request, ...turnByTurn(ledger, run)];
+  const text = recap(run);
+  return text.trim() ? [request, { role: "assistant", text, toolCalls: [] }] : [request];
 }
 
 /** A run that ended before its first step counts too, since there is nothing to tell of it. */

@@ -5,6 +5,7 @@ import type { Head } from "../types";
 
 export const CHATS = "askback_chats";
 export const EVENTS = "askback_events";
+export const INDEX = "askback_index";
 export const QUESTIONS = "askback_questions";
 export const GRANTS = "askback_grants";
 export const TOMBSTONES = "askback_tombstones";
@@ -49,6 +50,7 @@ function createFormat1(db: IDBDatabase) {
 function upgradeToFormat2(db: IDBDatabase) {
   db.createObjectStore(GRANTS, { keyPath: ["userId", "subject"] });
   db.createObjectStore(TOMBSTONES);
+  db.createObjectStore(INDEX);
 }
 
 /** The step at index n leads from format n to the next. */

@@ -59,6 +59,8 @@ export function indexedDbStore(name = "askback"): Store {
 
   return asStore({
     read: (key, after, limit, maxBytes) => query((db) => queries.read(db, key, after, limit, maxBytes)),
+    eventsAt: (key, positions) => query((db) => queries.eventsAt(db, key, positions)),
+    lookUp: (key, name) => query((db) => queries.lookUp(db, key, name)),
     write: ({ userId, chatId }, write) =>
       change(async ({ db, tabs }) => {
         const key = { userId, chatId };

@@ -15,6 +15,7 @@ import {
   CHATS,
   EVENTS,
   GRANTS,
+  INDEX,
   QUESTIONS,
   resultOf,
   TOMBSTONES,
@@ -24,7 +25,7 @@ import {
 } from "./database";
 
 /** In a key, an array sorts after every number and string. */
-const LAST: IDBValidKey = [];
+export const LAST: IDBValidKey = [];
 const MAX_COUNT = 2 ** 32 - 1;
 
 const table = (db: IDBDatabase, name: string) => db.transaction(name).objectStore(name);
@@ -61,6 +62,23 @@ export async function read(
   const texts =
     tombstone && after < head.seq ? tombstone.events.slice(after - head.seq).slice(0, limit) : stored;
   return { head, events: parseEvents(takeBytes(texts, maxBytes).join(",")) };
+}
+
+export async function eventsAt(db: IDBDatabase, { userId, chatId }: ChatKey, positions: number[]) {
+  const events = table(db, EVENTS);
+  const requests = positions
+    .toSorted((a, b) => a - b)
+    .map((seq) => resultOf<string | undefined>(events.get([userId, chatId, seq])));
+  return (await Promise.all(requests)).flatMap((text) => parseEvents(text ?? ""));
+}
+
+export async function lookUp(db: IDBDatabase, key: ChatKey, name: string) {
+  const transaction = db.transaction([CHATS, INDEX, TOMBSTONES]);
+  const [{ head }, value] = await Promise.all([
+    findChat(transaction, key),
+    resultOf<string | undefined>(transaction.objectStore(INDEX).get([key.userId, key.chatId, name])),
+  ]);
+  return { rev: head.rev, value };
 }
 
 /** Of those of these chats that exist. */

@@ -6,6 +6,7 @@ import {
   CHATS,
   EVENTS,
   GRANTS,
+  INDEX,
   QUESTIONS,
   resultOf,
   TOMBSTONES,
@@ -13,7 +14,7 @@ import {
   type QuestionRecord,
   type TombstoneRecord,
 } from "./database";
-import { findChat, grantRecordsOf } from "./queries";
+import { findChat, grantRecordsOf, LAST } from "./queries";
 
 /**
  * Resolves once the work is on disk. The browser runs such transactions one at a time across all tabs, so no
@@ -21,7 +22,7 @@ import { findChat, grantRecordsOf } from "./queries";
  */
 function transact<T>(db: IDBDatabase, work: (transaction: IDBTransaction) => Promise<T>) {
   return new Promise<T>((resolve, reject) => {
-    const transaction = db.transaction([CHATS, EVENTS, QUESTIONS, GRANTS, TOMBSTONES], "readwrite", {
+    const transaction = db.transaction([CHATS, EVENTS, INDEX, QUESTIONS, GRANTS, TOMBSTONES], "readwrite", {
       durability: "strict",
     });
     const result = work(transaction);
@@ -61,6 +62,7 @@ export function writeChat(db: IDBDatabase, { userId, chatId }: ChatKey, write: W
   return transact(db, async (transaction) => {
     const chats = transaction.objectStore(CHATS);
     const events = transaction.objectStore(EVENTS);
+    const index = transaction.objectStore(INDEX);
     const questions = transaction.objectStore(QUESTIONS);
     const grants = transaction.objectStore(GRANTS);
     const key = [userId, chatId];
@@ -71,19 +73,23 @@ export function writeChat(db: IDBDatabase, { userId, chatId }: ChatKey, write: W
 
     if (write.erase) {
       events.delete(eventsOf({ userId, chatId }));
+      index.delete(IDBKeyRange.bound(key, [...key, LAST]));
       const ids = await resultOf<string[]>(questions.index("chat").getAllKeys(key));
       for (const id of ids) questions.delete(id);
     }
     const summary = write.summary ?? (write.erase ? undefined : stored?.summary);
     const usedAt = write.usedAt ?? stored?.usedAt;
+    const { wakeAt = stored?.wakeAt ?? null } = write;
     chats.put({
       userId,
       chatId,
       head: write.head,
-      wakeAt: write.wakeAt,
+      wakeAt,
       summary,
       usedAt,
     } satisfies ChatRecord);
+    for (const seq of write.removed ?? []) events.delete([...key, seq]);
+    for (const [name, value] of write.entries ?? []) index.put(value, [...key, name]);
     for (const event of write.events) events.add(serialize(event), [...key, event.seq]);
     for (const { audience, question } of write.questions) {
       const record: QuestionRecord = { id: question.id, userId, chatId };

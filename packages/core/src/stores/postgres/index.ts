@@ -81,6 +81,8 @@ export function postgresStore(source: string | Pool, options: PostgresOptions = 
 
   return asStore({
     read: (key, after, limit, maxBytes) => use((db) => queries.read(db, key, after, limit, maxBytes)),
+    eventsAt: (key, positions) => use((db) => queries.eventsAt(db, key, positions)),
+    lookUp: (key, name) => use((db) => queries.lookUp(db, key, name)),
     async write(key, write) {
       const rows = toRows(key, write);
       const won = await use((db) => writeRows(db, rows, payloadFor(key, write.head.rev)));

@@ -53,6 +53,25 @@ export async function read(
   };
 }
 
+export async function eventsAt({ query, tables }: Database, key: ChatKey, positions: number[]) {
+  const [row] = await query<{ events: string | null }>(
+    `SELECT (
+       SELECT string_agg(event, ',' ORDER BY seq) FROM ${tables.events} WHERE chat = c.id AND seq = ANY ($3::bigint[])
+     ) AS events FROM ${tables.chats} c WHERE ${isChat("$1", "$2")}`,
+    [...keyColumns(key), positions],
+  );
+  return parseEvents(row?.events ?? "");
+}
+
+export async function lookUp({ query, tables }: Database, key: ChatKey, name: string) {
+  const [row] = await query<{ rev: string; value: string | null }>(
+    `SELECT rev, (SELECT value FROM ${tables.index} WHERE chat = c.id AND ${matches("name", "$3")})
+     FROM ${tables.chats} c WHERE ${isChat("$1", "$2")}`,
+    [...keyColumns(key), toColumn(name)],
+  );
+  return { rev: Number(row?.rev ?? 0), value: row?.value ?? undefined };
+}
+
 /** A locked chat is being written or handed out by another instance, so it already has attention. */
 export async function due({ query, tables }: Database, now: number, limit: number, from = -Number.MAX_VALUE) {
   const rows = await query<KeyRow>(

@@ -51,7 +51,7 @@ function createFormat1(schema: string): string {
  * are locked at the start, or such a process could hold one and wait for the other.
  */
 export function upgradeToFormat2(schema: string): string {
-  const { format, chats, questions, grants } = tablesIn(schema);
+  const { format, chats, index, questions, grants } = tablesIn(schema);
   return `
     INSERT INTO ${format} VALUES (2);
     DELETE FROM ${format} WHERE version = 1;
@@ -75,6 +75,14 @@ export function upgradeToFormat2(schema: string): string {
     );
     CREATE UNIQUE INDEX askback_grants_key ON ${grants} (${digest("user_id")}, ${digest("subject")});
     ALTER TABLE ${grants} ENABLE ROW LEVEL SECURITY;
+
+    CREATE TABLE ${index} (
+      chat bigint NOT NULL,
+      name text COLLATE "C" NOT NULL,
+      value text NOT NULL
+    );
+    CREATE UNIQUE INDEX askback_index_key ON ${index} (chat, ${digest("name")});
+    ALTER TABLE ${index} ENABLE ROW LEVEL SECURITY;
   `;
 }
 

@@ -7,6 +7,7 @@ export function tablesIn(schema: string) {
     format: table("format"),
     chats: table("chats"),
     events: table("events"),
+    index: table("index"),
     questions: table("questions"),
     grants: table("grants"),
   };

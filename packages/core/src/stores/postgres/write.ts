@@ -1,7 +1,7 @@
 import { codeOf, unstorable } from "../errors";
 import type { Rows } from "../rows";
 import type { Database } from "./pool";
-import { CHAT_KEY, isChat, keyDigest, type Tables } from "./tables";
+import { CHAT_KEY, digest, isChat, keyDigest, type Tables } from "./tables";
 
 const SERIALIZATION_FAILURE = "40001";
 /** The classes of error that blame the values themselves: "data exception" and "program limit exceeded". */
@@ -33,11 +33,15 @@ function writeHead(rows: Rows, tables: Tables, parameters: Parameters): string {
   const { key, head, wakeAt, summary, usedAt, tombstone } = rows;
   const ownerId = `${parameters.add(key[0])}::text`;
   const chatId = `${parameters.add(key[1])}::text`;
-  const columns = ["owner_id, chat_id, tombstone", "rev, seq, work, wake_at"];
+  const columns = ["owner_id, chat_id, tombstone", "rev, seq, work"];
   const values = [
     tombstone ? `NULL, NULL, ${keyDigest(ownerId, chatId)}` : `${ownerId}, ${chatId}, NULL`,
-    parameters.addAll([head.rev, head.seq, head.work, wakeAt]),
+    parameters.addAll([head.rev, head.seq, head.work]),
   ];
+  if (wakeAt !== undefined) {
+    columns.push("wake_at");
+    values.push(parameters.add(wakeAt));
+  }
   if (summary) {
     columns.push("title, status, updated_at");
     values.push(parameters.addAll(summary));
@@ -56,16 +60,26 @@ function writeHead(rows: Rows, tables: Tables, parameters: Parameters): string {
 
 /** The parts of the statement's WITH clause. Each depends on `head`, so without that row nothing changes. */
 function partsOf(rows: Rows, tables: Tables, parameters: Parameters): string[] {
-  const { erase, events, questions, grants } = rows;
+  const { erase, events, removed, entries, questions, grants } = rows;
   const parts = [`head AS (${writeHead(rows, tables, parameters)})`];
   if (erase) {
     // The parts of a statement run in no set order, so a row that is written below must not be deleted here.
     const keptIds = parameters.add(questions.map(({ id }) => id));
     parts.push(
       `old_events AS (DELETE FROM ${tables.events} WHERE chat = (SELECT id FROM head))`,
+      `old_entries AS (DELETE FROM ${tables.index} WHERE chat = (SELECT id FROM head))`,
       `old_questions AS (DELETE FROM ${tables.questions}
         WHERE chat = (SELECT id FROM head) AND id <> ALL (${keptIds}::text[]))`,
     );
+  }
+  if (removed.length > 0) {
+    parts.push(`removed AS (DELETE FROM ${tables.events}
+      WHERE chat = (SELECT id FROM head) AND seq = ANY (${parameters.add(removed)}::bigint[]))`);
+  }
+  if (entries.length > 0) {
+    const added = parameters.addRows(entries, { name: "text", value: "text" });
+    parts.push(`entries AS (INSERT INTO ${tables.index} (chat, name, value) SELECT * FROM head, ${added}
+      ON CONFLICT (chat, ${digest("name")}) DO UPDATE SET value = excluded.value)`);
   }
   if (events.length > 0) {
     const added = parameters.addRows(events, { seq: "bigint", event: "text" });

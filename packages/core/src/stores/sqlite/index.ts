@@ -4,6 +4,7 @@ import { toRows } from "../rows";
 import { asStore, type Store } from "../types";
 import { createWatchers } from "../watchers";
 import { closeDatabase, openDatabase, whenFree } from "./database";
+import { createErasedRows } from "./erased-rows";
 import { createReader, type Reader } from "./reader";
 import { scrubFile } from "./scrub";
 import { createWriter, revokeGrant } from "./writer";
@@ -24,15 +25,22 @@ export function sqliteStore(path: string): Store {
   const connection = lazyConnection(
     async () => {
       const db = await openDatabase(path);
-      return whenFree(() => ({ db, reader: createReader(db), write: createWriter(db) })).catch((error) => {
+      try {
+        const erased = await whenFree(() => createErasedRows(db));
+        // A process may have died in the middle of an erase.
+        await erased.deleteAll();
+        return await whenFree(() => ({ db, erased, reader: createReader(db), write: createWriter(db, erased) }));
+      } catch (error) {
         db.close();
         throw error;
-      });
+      }
     },
     ({ db }) => closeDatabase(db),
   );
   const query = <T>(work: (reader: Reader) => T) =>
     connection.use(({ reader }) => whenFree(() => work(reader)));
+
+  const deleteErased = () => connection.use(({ erased }) => erased.deleteAll());
 
   const watchers = createWatchers(POLL_MS, async () => {
     const changes = await query((reader) => reader.changes(watchers.keys));
@@ -41,10 +49,13 @@ export function sqliteStore(path: string): Store {
 
   return asStore({
     read: (key, after, limit, maxBytes) => query((reader) => reader.read(key, after, limit, maxBytes)),
+    eventsAt: (key, positions) => query((reader) => reader.eventsAt(key, positions)),
+    lookUp: (key, name) => query((reader) => reader.lookUp(key, name)),
     async write(key, write) {
       const rows = toRows(key, write);
       const won = await connection.use(({ write }) => write(rows));
       if (won) watchers.notify(key, write.head.rev);
+      if (won && write.erase) await deleteErased();
       return won;
     },
     watch: watchers.watch,
@@ -56,6 +67,7 @@ export function sqliteStore(path: string): Store {
     chatIds: (userId, limit) => query((reader) => reader.chatIds(userId, limit)),
     unusedChats: (before, limit, after) => query((reader) => reader.unusedChats(before, limit, after)),
     async scrub() {
+      await deleteErased();
       if (path !== ":memory:") await connection.use(({ db }) => scrubFile(db, path));
     },
     findGrant: (key) => query((reader) => reader.findGrant(key)),

@@ -15,7 +15,7 @@ import {
   type SummaryRow,
   type UnusedRow,
 } from "../rows";
-import { EMPTY_HEAD, type Cursor, type GrantKey } from "../types";
+import { EMPTY_HEAD, type Cursor, type EventPage, type GrantKey } from "../types";
 import type { Database } from "./database";
 import { NOBODY, tombstoneColumns } from "./tombstone";
 
@@ -31,12 +31,23 @@ const bothKeys = (key: ChatKey) => [...keyColumns(key), ...tombstoneColumns(keyC
 /** Each query is one statement, and so sees one moment. Each is served by an index. */
 export const QUERIES = {
   // One row of JSON: libsql's row cursor is slower, and holds native memory until it is collected.
+  // In place of events that together pass ?7 bytes, it gives NULL.
   read: `
-    SELECT rev, seq, work, (
-      SELECT group_concat(event, ',') FROM (
+    SELECT rev, seq, work, CASE WHEN (
+      SELECT total(size) FROM (
+        SELECT octet_length(event) AS size FROM askback_events WHERE chat = c.id AND seq > ?5 ORDER BY seq LIMIT ?6
+      )
+    ) < ?7 THEN (
+      SELECT coalesce(group_concat(event, ','), '') FROM (
         SELECT seq, event FROM askback_events WHERE chat = c.id AND seq > ?5 ORDER BY seq LIMIT ?6
       )
-    ) FROM askback_chats c WHERE id = ${CHAT_ROW}`,
+    ) END FROM askback_chats c WHERE id = ${CHAT_ROW}`,
+  eventsAt: `
+    SELECT group_concat(event, ',') FROM askback_events
+    WHERE chat = ${CHAT_ROW} AND seq IN (SELECT value FROM json_each(?5))`,
+  lookUp: `
+    SELECT rev, (SELECT value FROM askback_index WHERE chat = c.id AND name = ?5)
+    FROM askback_chats c WHERE id = ${CHAT_ROW}`,
   sizes: `
     SELECT octet_length(event) FROM askback_events WHERE chat = ${CHAT_ROW} AND seq > ?5 ORDER BY seq LIMIT ?6`,
   rev: `SELECT rev FROM askback_chats WHERE id = ${CHAT_ROW}`,
@@ -59,8 +70,13 @@ export const QUERIES = {
   grants: `SELECT * FROM askback_grants WHERE user_id = ?`,
 };
 
+/** group_concat promises no order. Its own ORDER BY copies every event, while sorting a sorted list is one pass. */
+const inOrder = (joined: string) => parseEvents(joined).sort((a, b) => a.seq - b.seq);
+
 export function createReader(db: Database) {
   const read = db.prepare(QUERIES.read).raw();
+  const eventsAt = db.prepare(QUERIES.eventsAt).raw();
+  const lookUp = db.prepare(QUERIES.lookUp).raw();
   const sizes = db.prepare(QUERIES.sizes).raw();
   const rev = db.prepare(QUERIES.rev).raw();
   const due = db.prepare(QUERIES.due);
@@ -85,16 +101,26 @@ export function createReader(db: Database) {
     return limit;
   }
 
+  function readEvents(key: ChatKey, after: number, count: number, maxBytes: number): EventPage {
+    const row = read.get([...bothKeys(key), after, count, Math.min(maxBytes, Number.MAX_SAFE_INTEGER)]);
+    if (!row) return { head: EMPTY_HEAD, events: [] };
+    const [rev, seq, work, joined] = row as [number, number, string, string | null];
+    if (joined === null) return readEvents(key, after, countWithin(key, after, count, maxBytes), Infinity);
+    return { head: { rev, seq, work }, events: inOrder(joined) };
+  }
+
   return {
-    read(key: ChatKey, after: number, limit = Infinity, maxBytes = Infinity) {
-      let count = limit === Infinity ? NO_LIMIT : limit;
-      if (maxBytes !== Infinity) count = countWithin(key, after, count, maxBytes);
-      const row = read.get([...bothKeys(key), after, count]);
-      if (!row) return { head: EMPTY_HEAD, events: [] };
-      const [rev, seq, work, joined] = row as [number, number, string, string | null];
-      // group_concat promises no order. Its own ORDER BY copies every event, while sorting a sorted list is one pass.
-      const events = parseEvents(joined ?? "").sort((a, b) => a.seq - b.seq);
-      return { head: { rev, seq, work }, events };
+    read: (key: ChatKey, after: number, limit = Infinity, maxBytes = Infinity) =>
+      readEvents(key, after, limit === Infinity ? NO_LIMIT : limit, maxBytes),
+
+    eventsAt(key: ChatKey, positions: number[]) {
+      const [joined] = eventsAt.get([...bothKeys(key), JSON.stringify(positions)]) as [string | null];
+      return inOrder(joined ?? "");
+    },
+
+    lookUp(key: ChatKey, name: string) {
+      const row = lookUp.get([...bothKeys(key), toColumn(name)]) as [number, string | null] | undefined;
+      return { rev: row?.[0] ?? 0, value: row?.[1] ?? undefined };
     },
 
     /** The revs of these chats, or nothing if no other connection has written since the last call. */

@@ -53,6 +53,15 @@ const UPGRADE_TO_FORMAT_2 = `
     granted_at INTEGER NOT NULL,
     UNIQUE (user_id, subject)
   );
+
+  CREATE TABLE askback_index (
+    chat INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (chat, name)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE askback_erased (chat INTEGER PRIMARY KEY);
 `;
 
 /** The step at index n leads from format n to the next. A new file takes them all, so it cannot differ from an old one. */

@@ -1,6 +1,7 @@
 import { codeOf, unstorable } from "../errors";
 import { toColumn, type Rows } from "../rows";
 import { isBusy, transaction, whenFree, type Database } from "./database";
+import type { ErasedRows } from "./erased-rows";
 import { CHAT_ROW } from "./reader";
 import { NOBODY, tombstoneColumns } from "./tombstone";
 
@@ -15,7 +16,7 @@ const GROUP_MS = 10;
 type StoredRow = [id: number, rev: number, wakeAt: number | null, ownerId: string];
 
 /** Applies one write inside a transaction. `false` when another came first. */
-function prepareWrite(db: Database) {
+function prepareWrite(db: Database, erased: ErasedRows) {
   const find = db
     .prepare(`SELECT id, rev, wake_at, owner_id FROM askback_chats WHERE id = ${CHAT_ROW}`)
     .raw();
@@ -37,26 +38,28 @@ function prepareWrite(db: Database) {
   const addGrant = db.prepare(
     "INSERT INTO askback_grants (id, user_id, subject, granted_at) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
   );
-  const eraseEvents = db.prepare("DELETE FROM askback_events WHERE chat = ?");
-  const eraseQuestions = db.prepare("DELETE FROM askback_questions WHERE chat = ?");
+  const removeEvents = db.prepare(
+    "DELETE FROM askback_events WHERE chat = ? AND seq IN (SELECT value FROM json_each(?))",
+  );
+  const putEntry = db.prepare("INSERT OR REPLACE INTO askback_index (chat, name, value) VALUES (?, ?, ?)");
 
-  return ({ key, head, wakeAt, erase, usedAt, tombstone, summary, events, questions, grants }: Rows) => {
+  return (rows: Rows) => {
+    const { key, head, wakeAt, usedAt, tombstone, summary, events, removed, questions, grants } = rows;
     const hashedKey = tombstoneColumns(key);
     const found = find.get([...key, ...hashedKey]) as StoredRow | undefined;
     const [storedId, storedRev, storedWakeAt, storedOwner] = found ?? [undefined, 0, null];
     if (storedRev !== head.rev - 1) return false;
-    const chat = storedId ?? create.run(key).lastInsertRowid;
+    let chat = storedId ?? Number(create.run(key).lastInsertRowid);
+    if (rows.erase) chat = erased.detach(chat);
 
     setHead.run([head.rev, head.seq, head.work, chat]);
-    if (wakeAt !== storedWakeAt) setWake.run([wakeAt, chat]);
+    if (wakeAt !== undefined && wakeAt !== storedWakeAt) setWake.run([wakeAt, chat]);
     if (summary) setSummary.run([...summary, chat]);
     if (usedAt !== undefined) setUsedAt.run([usedAt, chat]);
     const wasTombstone = storedOwner === NOBODY;
     if (tombstone !== wasTombstone) setKey.run([...(tombstone ? hashedKey : key), chat]);
-    if (erase) {
-      eraseEvents.run([chat]);
-      eraseQuestions.run([chat]);
-    }
+    if (removed.length > 0) removeEvents.run([chat, JSON.stringify(removed)]);
+    for (const { name, value } of rows.entries) putEntry.run([chat, name, value]);
     for (const { seq, event } of events) addEvent.run([chat, seq, event]);
     for (const { id, askedAt, audience, question } of questions) {
       putQuestion.run([id, chat, askedAt, audience, question]);
@@ -76,8 +79,8 @@ interface Waiting {
  * Group commit. The flush to disk is most of a write's cost, so while many chats stream, their writes share
  * one. None resolves before it is on disk.
  */
-export function createWriter(db: Database) {
-  const apply = prepareWrite(db);
+export function createWriter(db: Database, erased: ErasedRows) {
+  const apply = prepareWrite(db, erased);
   let queue: Waiting[] = [];
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isFlushScheduled = false;

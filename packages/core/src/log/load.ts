@@ -1,0 +1,123 @@
+import type { Positioned } from "../protocol/events";
+import { emptyState, reduce } from "../protocol/reducer";
+import type { ChatState } from "../protocol/types";
+import type { Head } from "../stores/types";
+import { nextTurn } from "../timers";
+import { FIRST_START, lookUp, NewEntries, type Start } from "./archive";
+import { Ledger } from "./ledger";
+import { fromStore, readAt, readPage, type StoredChat } from "./pages";
+import { runIdIn } from "./paths";
+import { isPublic, type LogEvent } from "./records";
+
+export interface Loaded {
+  head: Head;
+  state: ChatState;
+  ledger: Ledger;
+}
+
+/**
+ * Reads the active part of a chat's log, and moves what is finished in it to the archive. That is also how a chat of
+ * format 1, which has no archive, converts: each page is stored as it is done, so a crash loses only that page.
+ */
+export async function load(chat: StoredChat, firstAgent: string): Promise<Loaded> {
+  for (;;) {
+    const loaded = await tryToLoad(chat, firstAgent);
+    if (loaded) return loaded;
+  }
+}
+
+/** `undefined` when another writer came first, who may have archived the same events. */
+async function tryToLoad(chat: StoredChat, firstAgent: string): Promise<Loaded | undefined> {
+  const found = await lookUp(chat, "start", "");
+  const start = found.entry ?? FIRST_START;
+  let { rev } = found;
+  const carried = await readAt(chat, inOrder([...start.open, ...start.lasting]));
+  const ledger = Ledger.from(start, carried);
+  let state = reduce(emptyState(chat.key.chatId, start.agent || firstAgent), carried.filter(isPublic));
+  /** How many events the active part has. */
+  let count = 0;
+
+  for (let { after } = start; ;) {
+    const page = await readPage(chat, after);
+    const entries = new NewEntries();
+    for (const event of page.events) {
+      if (ledger.isTimeToCutBefore(event)) {
+        cutBefore(event, ledger, count, entries);
+        count = 0;
+      }
+      ledger.apply(event);
+      count++;
+    }
+    state = reduce(state, page.events.filter(isPublic));
+
+    let { head } = page;
+    if (entries.size) {
+      state = withoutArchivedItems(state, ledger);
+      // It counts from the revision at which the start was read, so it loses to any write since then.
+      head = { ...head, rev: ++rev };
+      const write = { head, entries, events: [], questions: [] };
+      if (!(await fromStore(() => chat.store.write(chat.key, write)))) return undefined;
+    }
+    if (page.isLast) return { head, state, ledger };
+    after = page.until;
+    await nextTurn();
+  }
+}
+
+export function withoutArchivedItems(state: ChatState, { positions }: Ledger): ChatState {
+  return { ...state, items: state.items.filter(({ id }) => positions.items.has(id)) };
+}
+
+const inOrder = (positions: number[]) => positions.sort((a, b) => a - b);
+
+/** Ends the active part before this event, and takes it out of the ledger. */
+function cutBefore(event: Positioned<LogEvent>, ledger: Ledger, count: number, entries: NewEntries): void {
+  const { after, previous, open } = ledger.start;
+  const { positions, agent, title, firstQuestion } = ledger;
+  const openQuestions = openQuestionsOf(ledger);
+  const lastEnding = positions.lastEnding === undefined ? [] : [positions.lastEnding];
+  const start: Start = {
+    after: event.seq - 1,
+    previous: after,
+    open: openPositionsOf(ledger, openQuestions),
+    lasting: [...positions.secrets, ...ledger.memories.positions(), ...lastEnding],
+    agent,
+    title,
+    firstQuestion,
+  };
+  entries.add("part", after, { after, previous, open, until: start.after, count });
+  entries.add("start", "", start);
+  indexItems(ledger, entries);
+  for (const [id, events] of positions.questions) {
+    if (!openQuestions.has(id)) entries.add("question", id, events);
+  }
+  ledger.moveStart(start);
+}
+
+function indexItems({ start, runs, positions }: Ledger, entries: NewEntries): void {
+  const part = start.after;
+  const runIds = new Set(runs.map(({ runId }) => runId));
+  for (const runId of runIds) entries.add("run", runId, { part });
+  for (const [id, seq] of positions.messages) {
+    if (seq > part) entries.add("item", id, { part, isMessage: true });
+  }
+  for (const [id, seq] of positions.items) {
+    const isCovered = positions.messages.has(id) || runIds.has(runIdIn(id) ?? "");
+    if (seq > part && !isCovered) entries.add("item", id, { part });
+  }
+}
+
+/** The questions that are pending, and the closed ones that a run which has yet to start will take as its own. */
+function openQuestionsOf({ questions, queue }: Ledger): Set<string> {
+  const pending = [...questions.values()].filter(({ question }) => question.status === "pending");
+  const requests = [...queue, ...pending.map(({ origin }) => origin.followUp)];
+  const adopted = requests.flatMap((request) => Object.values(request?.background?.questions ?? {}));
+  return new Set([...pending.map(({ question }) => question.id), ...adopted]);
+}
+
+function openPositionsOf({ queue, positions }: Ledger, questionIds: Set<string>): number[] {
+  const ofQuestions = [...questionIds].flatMap((id) => positions.questions.get(id) ?? []);
+  const ofRequests = queue.flatMap(({ runId }) => positions.requests.get(runId) ?? []);
+  const ofMessages = queue.flatMap(({ messageId }) => positions.items.get(messageId) ?? []);
+  return inOrder([...ofQuestions, ...ofRequests, ...ofMessages]);
+}

@@ -1,0 +1,115 @@
+import { emptyState, reduce } from "../protocol/reducer";
+import type { ChatState, Item } from "../protocol/types";
+import type { Question } from "../question/types";
+import { nextTurn } from "../timers";
+import { FIRST_START, lookUp, type Part, type Start } from "./archive";
+import { Ledger, type QuestionRecord } from "./ledger";
+import { checkWasErased, PAGE, readAt, readPage, type StoredChat } from "./pages";
+import { isPublic } from "./records";
+
+/** A closed question that has gone to the archive. */
+export async function readQuestion(chat: StoredChat, id: string): Promise<QuestionRecord | undefined> {
+  const { entry: positions } = await lookUp(chat, "question", id);
+  return positions && Ledger.from(FIRST_START, await readAt(chat, positions)).questions.get(id);
+}
+
+/** One part of the archive, folded on its own. */
+export interface ReadPart {
+  part: Part;
+  ledger: Ledger;
+  /** The items that were added in this part, and that the chat still has. */
+  items(): Item[];
+}
+
+/** A chat's archive as of one moment, which stays so while the chat goes on. */
+export class ArchiveReader {
+  readonly start: Start;
+  /** What has become of the business that was unfinished at the start of the active part. */
+  readonly #questions = new Map<string, Question>();
+  readonly #queuedIds = new Set<string>();
+
+  constructor(
+    readonly chat: StoredChat,
+    { start, questions, positions }: Ledger,
+  ) {
+    this.start = start;
+    for (const [id, { question, openedSeq }] of questions) {
+      if (openedSeq <= start.after) this.#questions.set(id, question);
+    }
+    for (const id of positions.messages.keys()) {
+      if ((positions.items.get(id) ?? Infinity) <= start.after) this.#queuedIds.add(id);
+    }
+  }
+
+  /** From the part that starts after this position back to the first. */
+  async *newestFirst(after = this.start.previous): AsyncGenerator<ReadPart> {
+    while (after !== undefined) {
+      const read = await this.read(after);
+      if (!read) return;
+      yield read;
+      after = read.part.previous;
+    }
+  }
+
+  /** From the part that starts after this position up to the active one. */
+  async *oldestFirst(after = 0): AsyncGenerator<ReadPart> {
+    while (after < this.start.after) {
+      const read = await this.read(after);
+      if (!read) return;
+      yield read;
+      after = read.part.until;
+    }
+  }
+
+  /** `undefined` when the chat has been erased meanwhile. */
+  async read(after: number): Promise<ReadPart | undefined> {
+    await nextTurn();
+    const { entry: part } = await lookUp(this.chat, "part", after);
+    // A part that ends beyond this archive belongs to a fresh start after an erase.
+    if (!part || part.until > this.start.after) {
+      await checkWasErased(this.chat, this.start.after);
+      return undefined;
+    }
+    const ledger = Ledger.from(FIRST_START, await readAt(this.chat, part.open));
+    const events = await this.#readEvents(part);
+    if (!events) return undefined;
+    for (const event of events) ledger.apply(event);
+    await this.#bringQuestionsUpToDate(ledger);
+    const items = () => this.#itemsOf(reduce(emptyState(""), events.filter(isPublic)), ledger);
+    return { part, ledger, items };
+  }
+
+  async #readEvents(part: Part) {
+    const events = [];
+    for (let { after } = part; after < part.until;) {
+      if (events.length) await nextTurn();
+      const wanted = Math.min(part.count - events.length, PAGE.events);
+      const page = await readPage(this.chat, after, { ...PAGE, events: wanted });
+      if (!page.events.length || page.until > part.until) {
+        await checkWasErased(this.chat, part.until);
+        return undefined;
+      }
+      events.push(...page.events);
+      after = page.until;
+    }
+    return events;
+  }
+
+  /** A question that was asked in this part may have changed in any later one. */
+  async #bringQuestionsUpToDate({ questions }: Ledger): Promise<void> {
+    for (const [id, record] of questions) {
+      if (record.question.status !== "pending") continue;
+      const latest = this.#questions.get(id) ?? (await readQuestion(this.chat, id))?.question;
+      if (latest) record.question = latest;
+    }
+  }
+
+  #itemsOf({ items }: ChatState, { questions }: Ledger): Item[] {
+    return items.flatMap((item): Item[] => {
+      // A message that has left the queue was dropped, or has moved to where its run begins.
+      if (item.type === "message" && item.state === "queued" && !this.#queuedIds.has(item.id)) return [];
+      if (item.type !== "question") return [item];
+      return [{ ...item, question: questions.get(item.id)?.question ?? item.question }];
+    });
+  }
+}
