@@ -1,14 +1,29 @@
 import { defineConfig } from "vitest/config";
 import { sourceAliases } from "./scripts/source-aliases.js";
 
+/** The suites that kill a server at every step, or race two of them 1,000 times. Each takes minutes. */
+const SWEEPS = "packages/core/test/processes/{every-*,races}.test.ts";
+
 export default defineConfig({
   resolve: { alias: sourceAliases },
   test: {
-    include: ["packages/*/test/**/*.test.{ts,tsx}"],
-    exclude: ["**/*.browser.test.*"],
     // Only a guard against a hang: no test may depend on how fast the machine is.
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000 } },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: ["packages/*/test/**/*.test.{ts,tsx}"],
+          exclude: ["**/*.browser.test.*", SWEEPS],
+          // A process for each file would spend more on loading libraries than on the tests.
+          isolate: false,
+          setupFiles: ["packages/core/test/support/clean-slate.ts"],
+        },
+      },
+      { extends: true, test: { name: "sweeps", include: [SWEEPS] } },
+    ],
   },
 });
