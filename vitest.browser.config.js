@@ -5,6 +5,8 @@ import { sourceAliases } from "./scripts/source-aliases.js";
 
 export default defineConfig({
   resolve: { alias: sourceAliases },
+  // Each test file loads some 200 modules afresh. Unless files may change, the browser need not ask for them again.
+  server: process.argv.includes("run") ? { headers: { "Cache-Control": "max-age=3600" } } : {},
   // Found late, a dependency makes Vite reload the page in the middle of a test.
   optimizeDeps: {
     entries: ["packages/*/test/**/*.browser.test.{ts,tsx}"],

@@ -17,12 +17,18 @@ const underTest = import.meta.env.MODE === "test";
  */
 const NO_INPUT_GUARD = { inputGuardMs: 0 };
 
+/** A test has no use for the details of what passes, which take axe longer than its checks. */
+const AXE_OPTIONS = underTest ? { resultTypes: ["violations"] } : {};
+
+/** A theme changes only colours, so these are all the rules that can come out differently in the other one. */
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+
 const setTheme = (theme: string) => (document.documentElement.dataset.theme = theme);
 
 export default {
   tags: ["autodocs"],
   parameters: {
-    a11y: { test: "error" },
+    a11y: { test: "error", options: AXE_OPTIONS },
     backgrounds: { disable: true },
     controls: { expanded: true, disableSaveFromUI: true },
     docs: {
@@ -68,8 +74,9 @@ export default {
       if (animation.effect?.getTiming().iterations !== Infinity) animation.finish();
     }
     setTheme(context.globals.theme === "dark" ? "light" : "dark");
+    const a11y = { ...context.parameters.a11y, options: { ...AXE_OPTIONS, runOnly: COLOUR_RULES } };
     try {
-      await checkAccessibility(context);
+      await checkAccessibility({ ...context, parameters: { ...context.parameters, a11y } });
     } finally {
       setTheme(context.globals.theme);
     }
