@@ -15,7 +15,7 @@ export default async function roundTrip(lab, { rounds = 5 }) {
     await engines[name].roundTrips(newChats(WARM_UP_TRIPS));
   }
 
-  async function measure(name, chatIds, options) {
+  async function measure(name, chatIds, options = {}) {
     const spent = await engines[name].roundTrips(chatIds, options);
     const tripsInLastChat = chatIds.filter((id) => id === chatIds.at(-1)).length;
     // The instructions are one more message, and the last reply is yet to come.
