@@ -12,6 +12,16 @@ export interface AgentToolOptions<Input> extends Pick<Tool<Input>, "description"
   input?: Schema<Input>;
 }
 
+/** A symbol survives a spread of the tool, and cannot clash with a member of the app's own. */
+const RUNS_AGENT = Symbol.for("askback.runsAgent");
+
+type AgentTool<Input = unknown> = Tool<Input, string> & {
+  [RUNS_AGENT]?: { agent: Agent; takesJson: boolean };
+};
+
+/** For a tool from `agentTool`: the agent that runs in place of its `execute`. */
+export const agentBehind = (tool: Tool | undefined) => (tool as AgentTool | undefined)?.[RUNS_AGENT];
+
 /** Makes an agent or a workflow a tool. Its questions come up through the caller, and outlive a restart. */
 export function agentTool<Input = { request: string }>(
   agent: Agent,
@@ -26,11 +36,11 @@ export function agentTool<Input = { request: string }>(
   const request = z.object({
     request: z.string().describe("What to do, complete in itself. It does not see this chat."),
   });
-  return {
+  const tool: AgentTool<Input> = {
     title,
     ...options,
     input: options.input ?? (request as unknown as Schema<Input>),
-    runs: { agent, takesJson: options.input !== undefined },
+    [RUNS_AGENT]: { agent, takesJson: options.input !== undefined },
     execute() {
       throw new AskbackError(
         "not_callable",
@@ -38,4 +48,5 @@ export function agentTool<Input = { request: string }>(
       );
     },
   };
+  return tool;
 }

@@ -1,6 +1,7 @@
 import { checkPositive } from "../limits";
 import type { Agent } from "../protocol/agent";
 import { asAgent } from "../run/definition";
+import { agentBehind } from "./agent-tool";
 import { checkModel, checkTools } from "./check";
 import { runAgent } from "./loop";
 import { structuredAgent } from "./structured";
@@ -17,7 +18,7 @@ export function defineAgent(options: AgentDefinition): Agent {
   const fixedTools = typeof options.tools === "function" ? {} : (options.tools ?? {});
   const agent = asAgent(options, {
     execute: (steps, input) => runAgent(steps, options, input),
-    children: Object.values(fixedTools).flatMap((given) => given?.runs?.agent ?? []),
+    children: Object.values(fixedTools).flatMap((given) => agentBehind(given)?.agent ?? []),
     inputSchemaOf: (name) => fixedTools[name]?.input,
     withReplyFormat: (format) => structuredAgent(options, format),
   });

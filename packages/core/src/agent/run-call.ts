@@ -5,6 +5,7 @@ import type { Agent } from "../protocol/agent";
 import type { EffectContext, EffectResult, ShownTool } from "../run/effect";
 import { refusalText } from "../run/history/sentences";
 import type { Steps } from "../run/steps";
+import { agentBehind } from "./agent-tool";
 import type { Permission } from "./approval";
 import { toToolOutput } from "./output/result";
 import { notRun, type Refusal } from "./refusal";
@@ -25,11 +26,12 @@ export async function runCall(
   { input, approvers = {}, approvedBy, grant }: Permission,
 ): Promise<Refusal | undefined> {
   const shown = { name: call.name, title: tool.title, input: input.shown, grant };
-  if (tool.runs) {
-    const text = tool.runs.takesJson
+  const behind = agentBehind(tool);
+  if (behind) {
+    const text = behind.takesJson
       ? JSON.stringify(input.shown)
       : (input.value as { request: string }).request;
-    return runAgentCall(steps, path, { call, tool: shown, agent: tool.runs.agent, input: text });
+    return runAgentCall(steps, path, { call, tool: shown, agent: behind.agent, input: text });
   }
 
   async function execute({ once, cutReply, ...context }: EffectContext): Promise<EffectResult> {

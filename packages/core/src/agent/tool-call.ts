@@ -6,6 +6,7 @@ import type { QuestionSpec } from "../question/types";
 import { refusalText } from "../run/history/sentences";
 import { showsSame } from "../run/same-question";
 import type { Steps } from "../run/steps";
+import { agentBehind } from "./agent-tool";
 import { approve } from "./approval";
 import type { Equipment } from "./equipment";
 import { withoutOptionalNulls } from "./output/nulls";
@@ -74,8 +75,9 @@ async function attemptCall(
   const agentInput = steps.recorded(path)?.agentInput;
   if (agentInput !== undefined) {
     const shown = { name, title: tool.title, input: null };
-    return tool.runs
-      ? runAgentCall(steps, path, { call, tool: shown, agent: tool.runs.agent, input: agentInput })
+    const behind = agentBehind(tool);
+    return behind
+      ? runAgentCall(steps, path, { call, tool: shown, agent: behind.agent, input: agentInput })
       : notRun("The tool has changed.");
   }
   const isReply = name === batch.replyTool;

@@ -1,6 +1,6 @@
 import type { Json } from "../json";
 import type { Model } from "../models/types";
-import type { Agent, AgentSettings, RunInfo } from "../protocol/agent";
+import type { AgentSettings, RunInfo } from "../protocol/agent";
 import type { Schema } from "../question/schema";
 import type { ApproverOptions, Ask, GateAppearance } from "../question/types";
 
@@ -50,8 +50,6 @@ export interface Tool<Input = unknown, Output = unknown> {
   needsApproval?: Approval | ApprovalRule<Input>;
   /** Safe to run twice, and to run beside an unanswered `ask_user`. */
   readOnly?: boolean;
-  /** Set by `agentTool`: the agent that runs in place of `execute`. */
-  readonly runs?: { agent: Agent; takesJson: boolean };
 }
 
 /** A tool as `tool()` takes it. askback always fills in the whole context, so its `execute` needs no `?.`. */
