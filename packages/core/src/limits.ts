@@ -43,6 +43,9 @@ export const DEFAULT_TIMEOUT_MS = 300_000;
 /** How deep a call's arguments or its result may nest. Far deeper, and they could be neither stored nor drawn. */
 export const MOST_DEPTH = 100;
 
+/** How the correction starts that a model gets for a reply past `replyLength`. */
+export const REPLY_TOO_LONG = "Your reply was too long";
+
 /** Throws unless the value is absent or a number above zero. */
 export function checkPositive(name: string, value: unknown): void {
   if (value === undefined || value === null || (typeof value === "number" && value > 0)) return;

@@ -1,9 +1,9 @@
 import { AskbackError } from "../errors";
+import { REPLY_TOO_LONG } from "../limits";
 import { BACKGROUND_CALL_PATH, callPath, turnPath } from "../log/paths";
 import { MALFORMED, type Turn } from "../log/shapes";
 import type { ModelMessage } from "../models/types";
 import type { Steps } from "../run/steps";
-import { isTooLongFault } from "../run/too-long";
 import { equip, type Equipment } from "./equipment";
 import { createTurnTaker } from "./model-call";
 import { handleCall } from "./tool-call";
@@ -116,7 +116,7 @@ export function tooManyBadTurns(last: Extract<Verdict, { type: "empty" | "malfor
     const message = `The model was asked ${MOST_BAD_TURNS} times and gave no reply, so the run was ended. Retry, or check that its token limit leaves room for one.`;
     return new AskbackError("empty_reply", message, { retryable: true });
   }
-  if (isTooLongFault(last.fault)) {
+  if (last.fault.startsWith(REPLY_TOO_LONG)) {
     const message = `The model's reply was too long, also after it was told so, and the run was ended. Ask for less at a time, or raise limits.replyLength.`;
     return new AskbackError("reply_too_long", message, { retryable: true });
   }

@@ -1,6 +1,6 @@
 import { AskbackError } from "../errors";
 import type { Json } from "../json";
-import type { ChatLimits } from "../limits";
+import { REPLY_TOO_LONG, type ChatLimits } from "../limits";
 import type { Outcome } from "../log/records";
 import { NOT_JSON, type Turn } from "../log/shapes";
 import type { Transaction } from "../log/transaction";
@@ -13,10 +13,6 @@ import { CUT_MARK, cutText, lengthOf, shorten, startOf } from "./shorten";
  * read, and every later request of the chat would be refused.
  */
 const EXCERPT_LENGTH = 50_000;
-
-const REPLY_TOO_LONG = "Your reply was too long";
-
-export const isTooLongFault = (fault: string) => fault.startsWith(REPLY_TOO_LONG);
 
 export function lengthOfTurn({ text, calls, providerData }: Turn): number {
   let length = text.length + lengthOf(providerData);
