@@ -70,6 +70,8 @@ export async function expectEnd(page, text) {
 export async function expectAccessible(page) {
   // Half-way through a fade, text has less contrast than it ends with.
   await page.emulateMedia({ reducedMotion: "reduce" });
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // The default mode opens a second page to merge the results of frames, and the playground has none.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await axe.analyze();
   expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
 }
