@@ -17,6 +17,15 @@ interface RowProps {
   view: RowView;
 }
 
+/** Whether no row at all could tell the two apart. */
+export const isSameView = (before: RowView, after: RowView) =>
+  before.revision === after.revision &&
+  before.agents === after.agents &&
+  before.isPaused === after.isPaused &&
+  before.canStop === after.canStop &&
+  sameList(before.idleAgents, after.idleAgents) &&
+  sameList(Object.values(before.functions), Object.values(after.functions));
+
 export function drawsTheSame({ row: oldRow, view: oldView }: RowProps, { row, view }: RowProps): boolean {
   if (!sameList(oldRow.items, row.items) || oldView.revision !== view.revision) return false;
   return row.items.every((item) => {

@@ -1,9 +1,11 @@
-import { memo, useState } from "react";
+import { memo, useMemo, useState } from "react";
+import type { Item } from "#core/protocol/types";
 import { LoadEarlier, ShowEarlier } from "./Earlier";
 import { rowsOf, useCards, type RowData } from "./group-rows";
 import { KeepPlace } from "./KeepPlace";
-import { drawsTheSame, Row } from "./Row";
+import { drawsTheSame, isSameView, Row } from "./Row";
 import type { PanelChat, RowView } from "./types";
+import { isStreaming, useOutline } from "./use-outline";
 import { usePositions } from "./use-positions";
 import { useShownItems } from "./use-shown-items";
 
@@ -19,8 +21,8 @@ interface BlockProps {
   old: boolean;
 }
 
-const Block = memo(
-  function Block({ rows, view, old }: BlockProps) {
+const BlockRows = memo(
+  function BlockRows({ rows, view, old }: BlockProps) {
     return (
       <div data-askback="panel-block" data-old={old ? "" : undefined}>
         {rows.map((row) => (
@@ -37,14 +39,42 @@ const Block = memo(
     ),
 );
 
+/**
+ * Spares a delta the comparison of each row. It cannot be part of that comparison, since React compares with the
+ * props that were last drawn, and those may be an earlier list of the same rows.
+ */
+const Block = memo(
+  function Block(props: BlockProps) {
+    return <BlockRows {...props} />;
+  },
+  (before, after) =>
+    before.old === after.old && before.rows === after.rows && isSameView(before.view, after.view),
+);
+
 const blockOf = (position: number) => Math.floor(position / BLOCK);
+
+function inBlocks(allRows: RowData[]) {
+  const blocks: { number: number; rows: RowData[]; streams: boolean }[] = [];
+  for (const row of allRows) {
+    const number = blockOf(row.position);
+    let block = blocks.at(-1);
+    if (block?.number !== number) {
+      block = { number, rows: [], streams: false };
+      blocks.push(block);
+    }
+    block.rows.push(row);
+    block.streams ||= isStreaming(row.items[0]);
+  }
+  return blocks;
+}
 
 /** The newest of a chat's items, and the way to earlier ones. */
 export function Rows({ chat, view }: { chat: PanelChat; view: RowView }) {
   const { pending, hasEarlier, loadEarlier } = chat;
   const items = useShownItems(chat);
-  const { start, seams } = usePositions(items);
-  const cards = useCards(items, view.revision.renderQuestion);
+  const outline = useOutline(items);
+  const { start, seams } = usePositions(outline);
+  const cards = useCards(outline, view.revision.renderQuestion);
 
   const lastBlock = blockOf(start + items.length - 1);
   /** Once all that is loaded is drawn, so is each page that comes. */
@@ -60,20 +90,26 @@ export function Rows({ chat, view }: { chat: PanelChat; view: RowView }) {
   else if (firstBlock > lastBlock) setFirstBlock(-Infinity);
 
   const from = Math.max(start, firstBlock * BLOCK);
-  const blocks = new Map<number, RowData[]>();
-  for (const row of rowsOf(items, { start, seams, from, cards, isRunActive: !!chat.activeRun })) {
-    const number = blockOf(row.position);
-    if (!blocks.has(number)) blocks.set(number, []);
-    blocks.get(number)?.push(row);
-  }
+  const isRunActive = !!chat.activeRun;
+  const blocks = useMemo(
+    () => inBlocks(rowsOf(outline, { start, seams, from, cards, isRunActive })),
+    [outline, start, seams, from, cards, isRunActive],
+  );
+  const withLatestText = (row: RowData): RowData =>
+    isStreaming(row.items[0]) ? { ...row, items: [items[row.position - start] as Item] } : row;
   // The page that came last is laid out whole. With estimated heights, it would move as the reader scrolls into it.
   const endOfLastPage = seams.size > 0 ? blockOf(Math.min(...seams)) : -Infinity;
   return (
     <KeepPlace from={from}>
       {hasHidden && <ShowEarlier onShow={() => setFirstBlock(orAll(firstBlock - PAGE))} />}
       {!hasHidden && hasEarlier && loadEarlier && <LoadEarlier firstId={items[0]?.id} load={loadEarlier} />}
-      {[...blocks].map(([number, rows], index) => (
-        <Block key={number} rows={rows} view={view} old={number > endOfLastPage && index < blocks.size - 2} />
+      {blocks.map(({ number, rows, streams }, index) => (
+        <Block
+          key={number}
+          rows={streams ? rows.map(withLatestText) : rows}
+          view={view}
+          old={number > endOfLastPage && index < blocks.length - 2}
+        />
       ))}
     </KeepPlace>
   );

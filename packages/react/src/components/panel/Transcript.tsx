@@ -1,5 +1,5 @@
 "use client";
-import { forwardRef, type HTMLAttributes, type ReactNode } from "react";
+import { forwardRef, useMemo, type HTMLAttributes, type ReactNode } from "react";
 import type { Question } from "#core/question/types";
 import { useHeld, useSameList } from "../../hooks/use-held";
 import { panelLabels } from "../../labels/panel";
@@ -66,7 +66,7 @@ export const Transcript = forwardRef<HTMLDivElement, TranscriptProps>(function T
     renderCode,
     onOpenQuestion,
   };
-  const agents = useSameList(chat.items.filter((item) => item.type === "agent"));
+  const agents = useSameList(useMemo(() => chat.items.filter((item) => item.type === "agent"), [chat.items]));
   const view: RowView = {
     functions,
     revision: useHeld(functions, chat.items, !!chat.activeRun?.working),

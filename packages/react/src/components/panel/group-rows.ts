@@ -21,9 +21,11 @@ type Cards = Map<string, string>;
 /** It calls `renderQuestion`, so it is worked out when a question changes and not at each delta. */
 export function useCards(items: Item[], renderQuestion: RenderQuestion | undefined): Cards {
   const { batches } = useSettings();
-  const batched = useSameList(
-    items.filter((item) => item.type === "question").filter(({ question }) => question.batch),
+  const inBatches = useMemo(
+    () => items.filter((item) => item.type === "question").filter(({ question }) => question.batch),
+    [items],
   );
+  const batched = useSameList(inBatches);
   return useMemo(() => {
     const groups = groupQuestions(
       batched.map(({ question }) => question),
