@@ -1,5 +1,8 @@
 export const API = "/api/agent";
 
+/** How many items a chat opens with. Hooks share a connection only if each asks for the same number. */
+export const RECENT = 100;
+
 /** The playground has no sign-in: this header says which manager one is. An app checks a session instead. */
 export const MANAGER_HEADER = "x-playground-manager";
 

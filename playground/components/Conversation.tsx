@@ -1,7 +1,7 @@
 import type { Question } from "askback";
 import { AgentPanel, Modal, useAgent, useAttention } from "askback/react";
 import { useState, type MouseEvent } from "react";
-import { API } from "../api";
+import { API, RECENT } from "../api";
 import { scenarioNames, type ScenarioName } from "../scenarios/catalog";
 import { Icon } from "./Icon";
 import { InvoiceTable } from "./InvoiceTable";
@@ -17,7 +17,7 @@ interface ConversationProps {
 
 export function Conversation({ modelName, onStart }: ConversationProps) {
   const { chatId, view, text } = useAddress();
-  const chat = useAgent({ api: API, chatId });
+  const chat = useAgent({ api: API, chatId, recent: RECENT });
   const [open, setOpen] = useState(false);
   const [chosen, setChosen] = useState<string>();
   useAttention(chat.pending, { title: true });

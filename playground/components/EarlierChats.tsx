@@ -2,7 +2,7 @@ import type { ChatSummary } from "askback";
 import { useAgent, type UseChatsResult } from "askback/react";
 import { useEffect, useRef, useState, type MouseEvent } from "react";
 import { flushSync } from "react-dom";
-import { API, newChatId } from "../api";
+import { API, newChatId, RECENT } from "../api";
 import { Icon } from "./Icon";
 import { useAddress } from "./use-address";
 
@@ -13,7 +13,7 @@ interface EarlierChatsProps {
 
 export function EarlierChats({ list, onOpen }: EarlierChatsProps) {
   const { chatId, text } = useAddress();
-  const { status, lastRun } = useAgent({ api: API, chatId });
+  const { status, lastRun } = useAgent({ api: API, chatId, recent: RECENT });
   const { refresh } = list;
 
   // The list polls for the other chats. The open one need not wait for that.

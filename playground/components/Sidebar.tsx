@@ -1,6 +1,6 @@
 import { useAgent, type UseChatsResult } from "askback/react";
 import { useState, type MouseEvent } from "react";
-import { API, newChatId } from "../api";
+import { API, newChatId, RECENT } from "../api";
 import { catalog, scenarioNames, type ScenarioName } from "../scenarios/catalog";
 import { EarlierChats } from "./EarlierChats";
 import { Icon } from "./Icon";
@@ -15,7 +15,7 @@ interface SidebarProps {
 
 export function Sidebar({ list, onOpen, onStart, onSkip }: SidebarProps) {
   const { chatId, text } = useAddress();
-  const { agent } = useAgent({ api: API, chatId });
+  const { agent } = useAgent({ api: API, chatId, recent: RECENT });
   /** Only a narrow screen folds the menu away. */
   const [expanded, setExpanded] = useState(false);
 

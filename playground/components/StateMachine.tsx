@@ -1,15 +1,16 @@
 import type { QuestionStatus } from "askback";
 import { useAgent } from "askback/react";
-import { API } from "../api";
+import { API, RECENT } from "../api";
 import { useAddress } from "./use-address";
 
 const FINAL: QuestionStatus[] = ["answered", "declined", "timed_out", "superseded", "cancelled"];
 
-/** Marks the state of the question that waits, or else of the last to close, and counts the chat's questions. */
+/** Marks the state of the question that waits, or else of the last to close, and counts the loaded questions. */
 export function StateMachine() {
   const { chatId, locale, text } = useAddress();
-  const chat = useAgent({ api: API, chatId });
-  const questions = chat.items.flatMap((item) => (item.type === "question" ? item.question : []));
+  const chat = useAgent({ api: API, chatId, recent: RECENT });
+  const loaded = chat.items.flatMap((item) => (item.type === "question" ? item.question : []));
+  const questions = [...(chat.earlierQuestions ?? []), ...loaded];
   const current = chat.question ?? questions.toSorted((a, b) => (a.closedAt ?? 0) - (b.closedAt ?? 0)).at(-1);
 
   function node(status: QuestionStatus) {

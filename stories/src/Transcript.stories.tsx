@@ -20,6 +20,13 @@ export const WithAQuestion = {
   play: ready,
 };
 
+/** With `recent`, it calls `loadEarlier` as the reader nears the top. Here that fails. */
+export const EarlierMessagesFail = {
+  ...inState({ items: finished, hasEarlier: true }),
+  parameters: { verbs: { loadEarlier: () => Promise.reject(new TypeError("Failed to fetch")) } },
+  play: shows("Earlier messages could not be loaded."),
+};
+
 export const Empty = {
   args: { chat: { items: [] }, empty: "Ask about any order." },
   play: shows("Ask about any order."),

@@ -15,6 +15,7 @@ const VERBS = [
   "cancel",
   "retry",
   "revokeGrant",
+  "loadEarlier",
 ];
 
 /** Each call shows under Actions. */
@@ -47,7 +48,12 @@ export const chatMeta = (Part, controls: Record<string, string>, { fit = false }
 });
 
 /** A story of a chat in this state. A prop that the state leaves unused loses its control. */
-export const inState = (chat: { items?: unknown[]; pending?: unknown[]; status?: string }) => ({
+export const inState = (chat: {
+  items?: unknown[];
+  pending?: unknown[];
+  status?: string;
+  hasEarlier?: boolean;
+}) => ({
   args: { chat },
   argTypes: {
     ...((chat.items?.length || chat.status === "loading") && { empty: { control: false } }),

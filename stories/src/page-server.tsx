@@ -32,8 +32,21 @@ async function startChats(remote: RemoteOptions) {
   }
 }
 
-/** Runs askback's server in the page, with three chats. In one of them a question waits. */
-export function PageServer({ children }: { children: (server: RemoteOptions) => ReactNode }) {
+/** Forty items, in the chat "long". */
+export async function startLongChat(remote: RemoteOptions) {
+  const chat = connectChat({ ...remote, chatId: "long" });
+  for (let number = 1; number <= 20; number++) await chat.run(`Message ${number}`);
+  await chat.close();
+}
+
+interface PageServerProps {
+  /** Fills the server. By default with three chats, in one of which a question waits. */
+  start?: (remote: RemoteOptions) => Promise<void>;
+  children: (server: RemoteOptions) => ReactNode;
+}
+
+/** Runs askback's server in the page. */
+export function PageServer({ start = startChats, children }: PageServerProps) {
   const [remote, setRemote] = useState<RemoteOptions>();
   useEffect(() => {
     const server = createAgentServer({
@@ -43,9 +56,9 @@ export function PageServer({ children }: { children: (server: RemoteOptions) => 
       authorize: () => "reader",
     });
     const options = { api: "/api/agent", fetch: (url, init) => server.fetch(new Request(url, init)) };
-    const started = startChats(options).then(() => setRemote(options));
+    const started = start(options).then(() => setRemote(options));
     return () => void started.then(() => server.close());
-  }, []);
+  }, [start]);
   return (
     <>
       <p>
