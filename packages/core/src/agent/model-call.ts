@@ -71,6 +71,7 @@ export function createTurnTaker(
       signal,
       onText: splitThinking(output).add,
       onReasoning,
+      onArguments: output.arguments,
       run: steps.info,
     });
   }

@@ -56,6 +56,8 @@ export interface Model {
       onText: (delta: string) => void;
       /** Call with each piece of the model's reasoning. It is shown only if the agent has `showReasoning`. */
       onReasoning?: (delta: string) => void;
+      /** Call with each piece of a call's arguments, so that `limits.replyLength` can end a call that never does. */
+      onArguments?: (delta: string) => void;
       /** The run that asks, such as for counting a user's tokens. */
       run?: RunInfo;
     },

@@ -66,6 +66,7 @@ async function generate<R extends Request>(
     signal,
     text: (delta: string) => take(delta, text),
     reasoning: (delta: string) => take(delta, options.showReasoning ? reasoning : undefined),
+    arguments: (delta: string) => take(delta),
   };
   let wasCut = false;
   const timeLeft = () => Math.min(...scope.budgets.map((budget) => budget.remainingMs));

@@ -167,6 +167,8 @@ export interface ReplyOutput {
   /** Each of these also counts as a sign of life. */
   text(delta: string): void;
   reasoning(delta: string): void;
+  /** A piece of a call's arguments. It is only counted. */
+  arguments(delta: string): void;
 }
 
 export interface Reply {

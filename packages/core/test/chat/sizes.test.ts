@@ -48,8 +48,8 @@ test("a reply without end is cut off; the person keeps it, and the model is told
   expect(model.requests[1].messages.at(-1).text).toContain("passed 997 characters");
 });
 
-test("reasoning counts, also where it is not shown", async () => {
-  const model = rambler("onReasoning");
+test.each(["onReasoning", "onArguments"])("%s counts too, although it is not shown", async (listener) => {
+  const model = rambler(listener);
   const chat = openChat({ agent: agentWith(model), limits });
   expect((await chat.run("Go")).text).toBe("In short: yes.");
   expect(model.requests[1].messages.at(-1).text).toContain("too long");

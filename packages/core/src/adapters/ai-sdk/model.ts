@@ -74,11 +74,15 @@ export function aiSdkModel(model: LanguageModel, settings: AiSdkModelSettings = 
   }
 
   return {
-    async generate(request, { signal, onText, onReasoning }) {
+    async generate(request, { signal, onText, onReasoning, onArguments }) {
       try {
         const send = () => model.doStream(callOptions(request, signal) as never);
         const { stream } = await withRetries(send, { maxRetries, signal, alive: () => onText(""), describe });
-        return await readReply(stream as ReadableStream<StreamPart>, source, { onText, onReasoning });
+        return await readReply(stream as ReadableStream<StreamPart>, source, {
+          onText,
+          onReasoning,
+          onArguments,
+        });
       } catch (error) {
         signal.throwIfAborted();
         throw await explain(error, model, settings.headers);

@@ -49,6 +49,8 @@ export class ReplyReader {
       case "tool-input-start":
         if (!part.providerExecuted) this.#callFor(part.id, part.toolName);
         return;
+      case "tool-input-delta":
+        return this.#listeners.onArguments?.(part.delta);
       case "tool-call":
         return this.#readCall(part);
       case "tool-result": {
@@ -102,7 +104,7 @@ export class ReplyReader {
     };
   }
 
-  #readBlock(part: Extract<StreamPart, { delta?: string }>): void {
+  #readBlock(part: Extract<StreamPart, { type: `${"text" | "reasoning"}-${string}` }>): void {
     const type = part.type.startsWith("text") ? "text" : "reasoning";
     const key = `${type}:${part.id}`;
     let block = this.#openBlocks.get(key);

@@ -18,6 +18,7 @@ export type StreamPart = WithMetadata &
     | { type: "stream-start"; warnings: { type: string; feature?: string; details?: string }[] }
     | { type: `${"text" | "reasoning"}-${"start" | "delta" | "end"}`; id: string; delta?: string }
     | { type: "tool-input-start"; id: string; toolName: string; providerExecuted?: boolean }
+    | { type: "tool-input-delta"; id: string; delta: string }
     | { type: "tool-call"; toolCallId: string; toolName: string; input: string; providerExecuted?: boolean }
     | {
         type: "tool-result";

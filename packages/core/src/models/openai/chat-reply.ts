@@ -1,7 +1,7 @@
 import { isRecord } from "../../json";
 import { brokenStream } from "../provider/errors";
 import { CUT_OFF, type Listeners } from "../provider/messages";
-import { fieldsOf, keep, listOf, textOf, usageOf, type Fields } from "../provider/read";
+import { argumentsOf, fieldsOf, keep, listOf, textOf, usageOf, type Fields } from "../provider/read";
 import { providerSchema } from "../provider/tool-schema";
 import type { ModelRequest } from "../types";
 import type { ReplyReader } from "./api";
@@ -14,7 +14,7 @@ const FAILED = /error|abort|insufficient_system_resource|malformed/i;
 export function chatReader(
   { tools }: ModelRequest,
   source: string,
-  { onText, onReasoning }: Listeners,
+  { onText, onReasoning, onArguments }: Listeners,
 ): ReplyReader {
   const toolNames = tools.map((tool) => tool.name);
   const calls: StreamedCall[] = [];
@@ -37,6 +37,7 @@ export function chatReader(
     addReasoning(reasoning, delta);
     if (!delta.tool_calls) return;
     for (const [index, fragment] of listOf(delta.tool_calls).entries()) {
+      onArguments?.(argumentsOf(fieldsOf(fragment.function).arguments));
       addFragment(calls, whole ? { ...fragment, index } : fragment, toolNames);
     }
   }

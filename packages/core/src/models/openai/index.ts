@@ -64,7 +64,7 @@ export function openaiModel(options: OpenAIModelOptions): Model {
   }
 
   return {
-    async generate(given, { signal, onText, onReasoning }) {
+    async generate(given, { signal, onText, onReasoning, onArguments }) {
       const request = { ...given, messages: alternating(given.messages) };
       const workarounds = new Set(learned);
       const alive = () => onText("");
@@ -76,7 +76,7 @@ export function openaiModel(options: OpenAIModelOptions): Model {
           accepted = true;
           // Reasoning that cannot be decrypted is a fault of this chat, not a trait of the server.
           for (const workaround of workarounds) if (workaround !== "noEncrypted") learned.add(workaround);
-          const reader = APIS[api].reader(request, source, { onText, onReasoning });
+          const reader = APIS[api].reader(request, source, { onText, onReasoning, onArguments });
           return await (response ? readResponse(response, reader, alive) : readEvents(events, reader, alive));
         } catch (error) {
           signal.throwIfAborted();

@@ -22,7 +22,7 @@ const wordsOf = ({ content }: Fields) =>
 export function responsesReader(
   _request: ModelRequest,
   source: string,
-  { onText, onReasoning }: Listeners,
+  { onText, onReasoning, onArguments }: Listeners,
 ): ReplyReader {
   let slots: { index: unknown; item: Fields }[] = [];
   let text = "";
@@ -97,6 +97,7 @@ export function responsesReader(
           return false;
         case "response.function_call_arguments.delta":
         case "response.function_call_arguments.done": {
+          onArguments?.(argumentsOf(event.delta));
           const call = itemAt(event.output_index, event.item_id, "function_call");
           if (call)
             call.arguments = event.arguments || argumentsOf(call.arguments) + argumentsOf(event.delta);

@@ -3,7 +3,7 @@ import type { Model, ModelMessage } from "../types";
 export type AssistantMessage = Extract<ModelMessage, { role: "assistant" }>;
 
 /** Where the pieces of a reply go while it streams. */
-export type Listeners = Pick<Parameters<Model["generate"]>[1], "onText" | "onReasoning">;
+export type Listeners = Pick<Parameters<Model["generate"]>[1], "onText" | "onReasoning" | "onArguments">;
 
 /** Stands for arguments that were cut off before they began. Empty ones would run as `{}`. */
 export const CUT_OFF = "{";
