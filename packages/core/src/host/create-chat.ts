@@ -30,6 +30,9 @@ export interface ChatOptions extends SharedOptions {
   limits?: Partial<ChatLimits>;
 }
 
+export function createChat(options?: ChatOptions): Complete<LocalChat>;
+/** Mocks and `ReturnType` read the last signature, so a chat that is made by hand needs no newer member. */
+export function createChat(options?: ChatOptions): LocalChat;
 export function createChat(options: ChatOptions = {}): Complete<LocalChat> {
   const { agent, agents = [], userId = "", groups, context, onAskUser, unattended } = options;
   const store = driverOf(options.store ?? memoryStore());

@@ -16,7 +16,9 @@ export class Leases {
     return now + this.leaseMs;
   }
 
+  /** Only when it is due: each move of a lease also moves the chat in the store's index of deadlines. */
   renew(work: Work, now: number): void {
+    if (this.nextRenewalAt(work) > now) return;
     for (const lease of Object.values(work.leases)) {
       if (this.isOwn(lease.holder)) lease.until = this.endFrom(now);
     }

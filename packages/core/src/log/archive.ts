@@ -24,10 +24,19 @@ export interface Start extends Cut {
   firstQuestion: string;
 }
 
-export const FIRST_START: Start = { after: 0, open: [], lasting: [], agent: "", title: "", firstQuestion: "" };
+export const FIRST_START: Start = {
+  after: 0,
+  open: [],
+  lasting: [],
+  agent: "",
+  title: "",
+  firstQuestion: "",
+};
 
 /** A part of the archive. It never changes. */
 export interface Part extends Cut {
+  /** Random, since a store that is restored from a backup may come to have another part at the same positions. */
+  id: string;
   /** The position of its last event. */
   until: number;
   /** How many events it has. */

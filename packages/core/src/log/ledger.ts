@@ -30,8 +30,8 @@ export class Ledger {
   positions = new Positions();
   /** The active part has passed a place where it should be cut. */
   hasPassedCut = false;
-  /** The size of the active part's events. */
-  #size = 0;
+  /** About how many characters the part's events have. */
+  size = 0;
 
   /** A ledger for the part that begins at `start`. `carried` are the earlier events that it names. */
   static from(start: Start, carried: Positioned<LogEvent>[]): Ledger {
@@ -52,7 +52,7 @@ export class Ledger {
 
   /** A part holds whole runs, with their retries, and ends before something new begins. */
   isTimeToCutBefore(event: LogEvent): boolean {
-    if (this.#size < PART_SIZE || this.run) return false;
+    if (this.size < PART_SIZE || this.run) return false;
     if (event.type === "started") return this.queue.some(({ runId }) => runId === event.runId);
     const mayBeRetried = this.runs.at(-1)?.result?.status === "failed";
     return !mayBeRetried && (event.type === "item" || event.type === "opened");
@@ -69,7 +69,7 @@ export class Ledger {
     }
     this.positions.forget(isArchived);
     this.hasPassedCut = false;
-    this.#size = 0;
+    this.size = 0;
   }
 
   /** The latest question that this run asked at this path. */
@@ -81,7 +81,7 @@ export class Ledger {
   apply(event: Positioned<LogEvent>): void {
     const { run } = this;
     this.hasPassedCut ||= this.isTimeToCutBefore(event);
-    if (event.seq > this.start.after && !isPassing(event)) this.#size += sizeOf(event);
+    if (event.seq > this.start.after && !isPassing(event)) this.size += sizeOf(event);
     this.positions.apply(event);
     switch (event.type) {
       case "item":
@@ -168,7 +168,7 @@ export class Ledger {
     this.memories = new Memories();
     this.positions = new Positions();
     this.hasPassedCut = false;
-    this.#size = 0;
+    this.size = 0;
   }
 
   #addSecret(secret: StoredSecret): void {

@@ -1,3 +1,4 @@
+import { randomId } from "../id";
 import type { Positioned } from "../protocol/events";
 import { emptyState, reduce } from "../protocol/reducer";
 import type { ChatState } from "../protocol/types";
@@ -85,7 +86,7 @@ function cutBefore(event: Positioned<LogEvent>, ledger: Ledger, count: number, e
     title,
     firstQuestion,
   };
-  entries.add("part", after, { after, previous, open, until: start.after, count });
+  entries.add("part", after, { id: randomId(), after, previous, open, until: start.after, count });
   entries.add("start", "", start);
   indexItems(ledger, entries);
   for (const [id, events] of positions.questions) {

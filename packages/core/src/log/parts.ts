@@ -1,10 +1,11 @@
 import { emptyState, reduce } from "../protocol/reducer";
-import type { ChatState, Item } from "../protocol/types";
+import type { Item } from "../protocol/types";
 import type { Question } from "../question/types";
 import { nextTurn } from "../timers";
 import { FIRST_START, lookUp, type Part, type Start } from "./archive";
 import { Ledger, type QuestionRecord } from "./ledger";
 import { checkWasErased, PAGE, readAt, readPage, type StoredChat } from "./pages";
+import { partCacheOf, type FoldedPart } from "./part-cache";
 import { isPublic } from "./records";
 
 /** A closed question that has gone to the archive. */
@@ -18,7 +19,7 @@ export interface ReadPart {
   part: Part;
   ledger: Ledger;
   /** The items that were added in this part, and that the chat still has. */
-  items(): Item[];
+  items: Item[];
 }
 
 /** A chat's archive as of one moment, which stays so while the chat goes on. */
@@ -27,6 +28,8 @@ export class ArchiveReader {
   /** What has become of the business that was unfinished at the start of the active part. */
   readonly #questions = new Map<string, Question>();
   readonly #queuedIds = new Set<string>();
+  /** How much has been read since other work last had a turn. */
+  #sizeSinceTurn = 0;
 
   constructor(
     readonly chat: StoredChat,
@@ -63,20 +66,40 @@ export class ArchiveReader {
 
   /** `undefined` when the chat has been erased meanwhile. */
   async read(after: number): Promise<ReadPart | undefined> {
-    await nextTurn();
     const { entry: part } = await lookUp(this.chat, "part", after);
     // A part that ends beyond this archive belongs to a fresh start after an erase.
     if (!part || part.until > this.start.after) {
       await checkWasErased(this.chat, this.start.after);
       return undefined;
     }
+    if (this.#sizeSinceTurn > PAGE.bytes) {
+      this.#sizeSinceTurn = 0;
+      await nextTurn();
+    }
+    const folded = partCacheOf(this.chat.store).get(part.id) ?? (await this.#fold(part));
+    if (!folded) return undefined;
+    this.#sizeSinceTurn += folded.ledger.size;
+    return { part, ledger: folded.ledger, items: this.#itemsOf(folded) };
+  }
+
+  async #fold(part: Part): Promise<FoldedPart | undefined> {
     const ledger = Ledger.from(FIRST_START, await readAt(this.chat, part.open));
     const events = await this.#readEvents(part);
     if (!events) return undefined;
     for (const event of events) ledger.apply(event);
-    await this.#bringQuestionsUpToDate(ledger);
-    const items = () => this.#itemsOf(reduce(emptyState(""), events.filter(isPublic)), ledger);
-    return { part, ledger, items };
+    const folded = { ledger, items: reduce(emptyState(""), events.filter(isPublic)).items };
+
+    // A question that was still pending at the end of this part may have changed in any later one.
+    for (const [id, record] of ledger.questions) {
+      if (record.question.status !== "pending") continue;
+      const latest = this.#questions.get(id) ?? (await readQuestion(this.chat, id))?.question;
+      if (latest) record.question = latest;
+    }
+    const isSameForAllReaders = [...ledger.questions.values()].every(
+      ({ closedSeq }) => closedSeq !== undefined,
+    );
+    if (isSameForAllReaders) partCacheOf(this.chat.store).add(part.id, folded);
+    return folded;
   }
 
   async #readEvents(part: Part) {
@@ -95,16 +118,7 @@ export class ArchiveReader {
     return events;
   }
 
-  /** A question that was asked in this part may have changed in any later one. */
-  async #bringQuestionsUpToDate({ questions }: Ledger): Promise<void> {
-    for (const [id, record] of questions) {
-      if (record.question.status !== "pending") continue;
-      const latest = this.#questions.get(id) ?? (await readQuestion(this.chat, id))?.question;
-      if (latest) record.question = latest;
-    }
-  }
-
-  #itemsOf({ items }: ChatState, { questions }: Ledger): Item[] {
+  #itemsOf({ items, ledger: { questions } }: FoldedPart): Item[] {
     return items.flatMap((item): Item[] => {
       // A message that has left the queue was dropped, or has moved to where its run begins.
       if (item.type === "message" && item.state === "queued" && !this.#queuedIds.has(item.id)) return [];

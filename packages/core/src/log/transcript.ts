@@ -69,7 +69,7 @@ export class Transcript {
   }
 
   async *#oldestFirst(): AsyncGenerator<Item[]> {
-    for await (const { items } of this.#archive.oldestFirst()) yield items();
+    for await (const { items } of this.#archive.oldestFirst()) yield items;
     yield this.#active.items;
   }
 
@@ -79,7 +79,7 @@ export class Transcript {
     if (isInActivePart) yield itemsBefore(this.#active, before);
     const first = isInActivePart ? undefined : await this.#partOf(before);
     for await (const { part, items } of this.#archive.newestFirst(first)) {
-      const whole = { after: part.after, items: items() };
+      const whole = { after: part.after, items };
       yield part.after === first ? itemsBefore(whole, before) : whole;
     }
   }
@@ -92,7 +92,7 @@ export class Transcript {
 
   async *#read(stretches: Stretch[]): AsyncGenerator<Item[]> {
     for (const { after, from, to, items } of stretches) {
-      yield items ?? (await this.#archive.read(after))?.items().slice(from, to) ?? [];
+      yield items ?? (await this.#archive.read(after))?.items.slice(from, to) ?? [];
     }
   }
 }

@@ -1,3 +1,5 @@
+import { nextTurn } from "../timers";
+
 const INTERVAL_MS = 50;
 
 export interface Throttle {
@@ -6,10 +8,14 @@ export interface Throttle {
   stop(): void;
 }
 
-/** Calls `flush` at once for the first change, then at most every few tens of milliseconds, one at a time. */
+/**
+ * Calls `flush` for the first change as soon as all that arrived with it is in, then at most every few tens of
+ * milliseconds, one at a time. So a reply that comes in one piece is stored in one write.
+ */
 export function createThrottle(flush: () => Promise<unknown>): Throttle {
   let hasChanged = false;
   let isWaiting = false;
+  let hasBegun = false;
   let isStopped = false;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -26,7 +32,11 @@ export function createThrottle(flush: () => Promise<unknown>): Throttle {
   return {
     changed() {
       hasChanged = true;
-      if (!isWaiting) flushIfChanged();
+      if (isWaiting) return;
+      if (hasBegun) return flushIfChanged();
+      isWaiting = true;
+      hasBegun = true;
+      void nextTurn().then(flushIfChanged);
     },
     stop() {
       isStopped = true;

@@ -1,4 +1,3 @@
-import { report } from "../errors";
 import { fromStore } from "../log/pages";
 import { audiencesOf, mayAnswer } from "../protocol/access";
 import type { ChatKey, InboxEntry, User } from "../protocol/types";
@@ -54,5 +53,5 @@ async function upToDate(service: Service, key: ChatKey, question: Question): Pro
   if (!isDue) return question;
   return service
     .withChat(key, (session) => currentQuestion(session, question.id))
-    .catch((error) => void report(error));
+    .catch((error) => void service.report(error, key));
 }

@@ -28,12 +28,12 @@ function reply(status: number, code: string, message: string): Response {
 }
 
 /** Only our own refusals are spelled out: any other error may hold a path, a query or a secret. */
-export function errorResponse(error: unknown): Response {
+export function errorResponse(error: unknown, log = report): Response {
   if (error instanceof AskbackError) {
     const status = STATUS[error.code];
     if (status) return reply(status, error.code, error.message);
   }
-  report(error);
+  log(error);
   if (isDamagedLog(error)) {
     return reply(
       500,

@@ -35,7 +35,10 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
   const { store } = service.host.runtime;
   const quotas = createQuotas(limits);
   const root = new Hono<Env>({ strict: false });
-  root.onError(errorResponse);
+  root.onError((error, c) => {
+    const where = { userId: c.get("user")?.id, chatId: c.req.param("chatId") };
+    return errorResponse(error, (fault) => service.report(fault, where));
+  });
   root.notFound(({ req }) => {
     const message = `There is no route ${req.method} ${req.path.slice(0, 200)}. The routes are under "${basePath}".`;
     return errorResponse(new AskbackError("not_found", message));
@@ -90,7 +93,8 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
     const range = readItemRange(c.req.query());
     const { transcript, agent } = await service.transcript(c.var.user, key);
     const { pages, hasEarlier } = range ? await transcript.recent(range) : { pages: transcript.all() };
-    return stateResponse({ ...transcript.state, agent, hasEarlier }, pages, viewerOf(c.var.user, key));
+    const state = { ...transcript.state, agent, hasEarlier };
+    return stateResponse(state, pages, viewerOf(c.var.user, key), (error) => service.report(error, key));
   });
   app.get("/chat/:chatId/events", async (c) => {
     const key = keyOf(c);

@@ -6,7 +6,7 @@ import { checkPositive, withDefaults } from "../limits";
 import { isReserved } from "../log/reserved";
 import type { AppContext } from "../protocol/agent";
 import type { Complete, LocalChat } from "../protocol/types";
-import type { ClosedFor, KindOf, Question, QuestionInput } from "../question/types";
+import type { AnswerTo, KindOf, Question, QuestionInput } from "../question/types";
 import { checkAgents } from "../run/definition";
 import { driverOf } from "../stores/types";
 import {
@@ -23,7 +23,8 @@ import { currentQuestion, Service } from "./service";
 
 type Handler = (request: Request) => Promise<Response>;
 
-interface ServerChatOptions {
+// Not an interface, since an app that emits declarations could not name it.
+type ServerChatOptions = {
   userId: string;
   chatId: string;
   /** The user's name, for `requestedBy`. */
@@ -32,10 +33,7 @@ interface ServerChatOptions {
   context?: AppContext;
   /** For the runs that this chat object starts, in place of their agents' own. `null` for no deadline. */
   askUserTimeoutMs?: number | null;
-}
-
-/** The question that an input leads to, pending or closed. */
-type QuestionFor<Input> = Extract<Question<KindOf<Input>>, { status: "pending" }> | ClosedFor<Input>;
+};
 
 export interface AgentServer {
   fetch: Handler;
@@ -49,7 +47,7 @@ export interface AgentServer {
   /** Stores a question that no process waits for. A user's `key` gives the same question again, as it is by then. */
   openQuestion<const Input extends QuestionInput>(
     options: OpenQuestionOptions<Input>,
-  ): Promise<QuestionFor<Input>>;
+  ): Promise<Question<KindOf<Input>, AnswerTo<Input>>>;
   /** Any user's question, pending or closed. One from `openQuestion` has the values of its secret fields. */
   getQuestion(id: string): Promise<Question | undefined>;
   /** Erases the chats last used before this time, in epoch milliseconds, in which nothing is pending, queued or running. */
@@ -114,7 +112,7 @@ export function createAgentServer(options: ServerOptions): AgentServer {
       const asking = await readAsking(options, limits);
       return service.forApp(asking.chat, async (session) => {
         const { question } = await openOnce(session, asking);
-        return (await forAskingCode(session, question)) as QuestionFor<Input>;
+        return (await forAskingCode(session, question)) as Question<KindOf<Input>, AnswerTo<Input>>;
       });
     },
     async getQuestion(id) {

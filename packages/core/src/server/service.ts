@@ -11,6 +11,7 @@ import { maySee, viewerOf } from "../protocol/access";
 import type { ChatKey, ChatSummary, InboxEntry, User } from "../protocol/types";
 import type { AnswerResult } from "../question/types";
 import { findAgent } from "../run/definition";
+import { isDamagedLog } from "../stores/errors";
 import { writeCursor, type Page } from "./input";
 import type { ServerOptions } from "./options";
 
@@ -36,6 +37,14 @@ export class Service {
       report(error);
     }
   };
+
+  /** A fault of the store goes to `onError`. Any other, such as a throw in `authorize`, has no source there. */
+  report(error: unknown, where: Partial<ChatKey>): void {
+    const isStoreFault =
+      isDamagedLog(error) || (error instanceof AskbackError && error.code === "store_failed");
+    if (isStoreFault) this.host.runtime.report(error, { source: "store", ...where });
+    else report(error);
+  }
 
   checkOpen(): void {
     if (this.isClosed) throw new AskbackError("closed", "This server is shutting down. Try again.");
@@ -108,7 +117,7 @@ export class Service {
       await this.withChat(key, (session) => session.act((tx) => erase(tx, firstAgent)));
     } catch (error) {
       if (!isUnreadable(error)) throw error;
-      report(error);
+      this.report(error, key);
       await eraseUnreadable(store, key, firstAgent);
     }
   }

@@ -1,4 +1,3 @@
-import { report } from "../errors";
 import type { ItemPages } from "../log/transcript";
 import type { Viewer } from "../protocol/access";
 import type { ChatState } from "../protocol/types";
@@ -6,7 +5,12 @@ import type { ChatState } from "../protocol/types";
 const encoder = new TextEncoder();
 
 /** A chat's state as JSON. Items that are yet to be read are read as the reader takes them. */
-export function stateResponse(state: ChatState, pages: ItemPages, viewer: Viewer): Response {
+export function stateResponse(
+  state: ChatState,
+  pages: ItemPages,
+  viewer: Viewer,
+  report: (error: unknown) => void,
+): Response {
   if (Array.isArray(pages)) return Response.json(viewer.state({ ...state, items: pages.flat() }));
 
   const pieces = jsonPieces(state, pages, viewer);

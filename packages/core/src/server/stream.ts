@@ -1,4 +1,3 @@
-import { report } from "../errors";
 import type { Session } from "../host/session";
 import { readPage } from "../log/pages";
 import { isPublic } from "../log/records";
@@ -105,7 +104,7 @@ export function liveEvents(
         send(page.text);
       }
     } catch (error) {
-      report(error);
+      session.report(error, "store");
       close();
     }
   }
