@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 import { sourceAliases } from "./scripts/source-aliases.js";
 
-/** The suites that kill a server at every step, or race two of them 1,000 times. Each takes minutes. */
-const SWEEPS = "packages/core/test/processes/{every-*,races}.test.ts";
+/** The suites that kill a server at every step, race two of them 1,000 times, or fill a chat with 560 MB. */
+const SWEEPS = "packages/core/test/processes/{every-*,races,huge-chat}.test.ts";
 
 export default defineConfig({
   resolve: { alias: sourceAliases },

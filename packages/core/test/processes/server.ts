@@ -60,6 +60,7 @@ const store = asStore({
   async write(key, write) {
     const { chatId } = key;
     if (traces.get(chatId)?.isFrozen) return forever;
+    if (write.entries) return archive(key, write);
     // Renewals of a lease come by the clock, and would make the count of points differ from run to run.
     if (write.events.length === 0) return real.write(key, write);
     const name = write.events.map(({ type }) => type).join();
@@ -69,6 +70,15 @@ const store = asStore({
     return won;
   },
 });
+
+async function archive(key, write) {
+  await reach("before archiving", { isWrite: true });
+  const won = await real.write(key, write);
+  if (won)
+    record({ what: "archived", names: [...write.entries.keys()].filter((name) => name.startsWith("part:")) });
+  await reach("after archiving", { isWrite: true });
+  return won;
+}
 
 async function hear({ id, type, chatId }) {
   await reach(`before telling of ${type}`, { chatId });
@@ -94,6 +104,15 @@ const http = createServer(toNodeListener(server));
 const commands = {
   /** Lets `after` points pass, then kills the process or fails a write. */
   fault: (given) => void (fault = given),
+  /** Kills the process once SQLite has run a script that holds this text, and before it commits. */
+  async dieAfterSql(text) {
+    const { prototype } = (await import("libsql")).default;
+    const { exec } = prototype;
+    prototype.exec = function (script) {
+      exec.call(this, script);
+      if (script.includes(text)) process.kill(process.pid, "SIGKILL");
+    };
+  },
   hold(point) {
     const hold = {};
     hold.promise = new Promise((resolve) => (hold.release = resolve));
