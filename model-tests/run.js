@@ -25,6 +25,13 @@ async function runNode(nodeArgs, variables) {
   process.exit(code ?? 1);
 }
 
+/** A second server of the local model, whose context a test can fill in seconds. */
+async function serveSmallContext() {
+  const { OPENAI_BASE_URL, OPENAI_MODEL } = process.env;
+  if (OPENAI_BASE_URL || OPENAI_MODEL) return {};
+  return { SMALL_CONTEXT_BASE_URL: (await serveLocalModel({ contextTokens: 1024 })).OPENAI_BASE_URL };
+}
+
 const commands = {
   async test(variables) {
     run(process.execPath, [
@@ -33,10 +40,10 @@ const commands = {
       "@askback/playground#build",
       "--output-logs=errors-only",
     ]);
-    await runNode(
-      ["node_modules/vitest/vitest.mjs", "run", "-c", "model-tests/vitest.config.js", ...args],
-      variables,
-    );
+    await runNode(["node_modules/vitest/vitest.mjs", "run", "-c", "model-tests/vitest.config.js", ...args], {
+      ...variables,
+      ...(await serveSmallContext()),
+    });
   },
   async measure(variables) {
     installPackages();

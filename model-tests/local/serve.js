@@ -2,7 +2,7 @@ import { fileOf, prepareModel } from "./models.js";
 import { freePort, requireProgram, startServer } from "./programs.js";
 
 /** Serves a small model on loopback until this process ends. Gives the variables that name it. */
-export async function serveLocalModel() {
+export async function serveLocalModel({ contextTokens = 8192 } = {}) {
   requireProgram("llama-server", "to serve a model");
   const model = await prepareModel();
   const port = await freePort();
@@ -10,7 +10,7 @@ export async function serveLocalModel() {
   const args = [
     ...["--model", fileOf(model), "--alias", model.name],
     ...["--host", "127.0.0.1", "--port", String(port)],
-    ...["--jinja", "--ctx-size", "8192", "--parallel", "1", "--temp", "0"],
+    ...["--jinja", "--ctx-size", String(contextTokens), "--parallel", "1", "--temp", "0"],
     ...model.serverOptions,
   ];
   await startServer("llama-server", args, { readyUrl: `${origin}/health` });

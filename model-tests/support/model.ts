@@ -21,11 +21,15 @@ function recordingFetch(folder: string): typeof fetch {
   };
 }
 
-const client = new OpenAI({
-  apiKey: OPENAI_API_KEY || "none",
-  baseURL: OPENAI_BASE_URL || undefined,
-  fetch: RECORD_TO ? recordingFetch(RECORD_TO) : undefined,
-});
+export function clientOf(baseURL: string | undefined): OpenAI {
+  return new OpenAI({
+    apiKey: OPENAI_API_KEY || "none",
+    baseURL: baseURL || undefined,
+    fetch: RECORD_TO ? recordingFetch(RECORD_TO) : undefined,
+  });
+}
+
+const client = clientOf(OPENAI_BASE_URL);
 
 export const freeModel = openaiModel({ client, model: modelName });
 
