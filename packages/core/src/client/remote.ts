@@ -19,6 +19,9 @@ export interface ConnectOptions extends RemoteOptions {
 const importPaging = () => import("./paging");
 
 /** A chat that a server runs. It connects when it is first used. */
+export function connectChat(options: ConnectOptions): Required<Chat>;
+/** Mocks and `ReturnType` read the last signature, so a chat that is made by hand needs no newer member. */
+export function connectChat(options: ConnectOptions): Chat;
 export function connectChat({ chatId, recent, ...options }: ConnectOptions): Required<Chat> {
   // A URL drops these from its path, so the request would reach another route.
   if (typeof chatId !== "string" || /^\.{0,2}$/.test(chatId)) {

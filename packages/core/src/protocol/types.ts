@@ -191,7 +191,8 @@ export interface Chat {
 }
 
 /** A chat that askback made, and that so has the members which a hand-made one may leave out. */
-export type Complete<C extends Chat> = C & Required<Pick<Chat, "withdraw">>;
+// The condition always holds. It makes TypeScript drop this name, which an app that emits declarations cannot import.
+export type Complete<C extends Chat> = C extends Chat ? C & Required<Pick<Chat, "withdraw">> : never;
 
 /** A chat that runs in this process, so that code can ask too. */
 export interface LocalChat extends Chat {

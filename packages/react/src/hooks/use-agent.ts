@@ -20,6 +20,9 @@ export type UseAgentOptions =
 type Supplied = Required<Pick<UseAgentResult, "withdraw" | "hasEarlier" | "loadEarlier">>;
 
 /** Follows a chat on a server, or one that the app made, and renders again as it changes. */
+export function useAgent(options: UseAgentOptions): UseAgentResult & Supplied;
+/** Mocks and `ReturnType` read the last signature, so a result that is made by hand needs no newer member. */
+export function useAgent(options: UseAgentOptions): UseAgentResult;
 export function useAgent(options: UseAgentOptions): UseAgentResult & Supplied {
   const { chat, api, chatId, recent, headers, fetch } = options as Partial<
     RemoteOptions & { chatId: string; recent: number; chat: Chat }
