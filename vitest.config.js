@@ -8,7 +8,7 @@ export default defineConfig({
   resolve: { alias: sourceAliases },
   test: {
     // Only a guard against a hang: no test may depend on how fast the machine is.
-    testTimeout: 60_000,
+    testTimeout: 180_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000 } },
     projects: [

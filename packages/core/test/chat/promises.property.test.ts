@@ -129,9 +129,6 @@ async function play(replies, script, nested) {
   return { starts, wins, closings, questions: questions(), requests: model.requests };
 }
 
-// Hundreds of sequences can outlast the usual guard against a hang on a busy machine.
-vi.setConfig({ testTimeout: 300_000 });
-
 test("random verbs, crashes and clock jumps break none of promises 1, 2, 4 and 5", async () => {
   fakeClock();
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });

@@ -251,9 +251,6 @@ function checkChannel({ heard, questions, events }) {
   }
 }
 
-// Hundreds of sequences can outlast the usual guard against a hang on a busy machine.
-vi.setConfig({ testTimeout: 300_000 });
-
 test("edits, votes, failing rules, erases, crashes and mixed servers never widen who may say yes", async () => {
   fakeClock();
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
