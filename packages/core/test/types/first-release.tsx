@@ -76,6 +76,12 @@ export function handMadeChats() {
   ];
 }
 
+export function mockedFunctions(chat: askback.Chat, result: react.UseAgentResult) {
+  vi.mocked(react.useAgent).mockReturnValue(result);
+  vi.mocked(askback.connectChat).mockReturnValue(chat);
+  vi.mocked(askback.createChat).mockReturnValue(local);
+}
+
 export function tools(context: askback.ToolContext) {
   const input = z.object({ n: z.number() });
   const approval: askback.ApprovalOptions = { text: "Pay?", assignee: { user: "ann" }, timeoutMs: null };
@@ -91,7 +97,7 @@ export function tools(context: askback.ToolContext) {
     needsApproval: approval,
     execute() {},
   });
-  const counting = { description: "", input, execute: () => "done" };
+  const counting = { description: "", input, runs: 0, execute: () => "done" };
   const all: Record<string, askback.Tool> = { inferred, explicit, counting };
   const audited = <Input,>(given: askback.Tool<Input>): askback.Tool<Input> =>
     askback.tool({ ...given, execute: (value, toolContext) => given.execute(value, toolContext) });
@@ -131,7 +137,7 @@ export function agents(options: askback.AgentOptions, run: askback.RunInfo) {
 }
 
 export function servers() {
-  const limits: Partial<ServerLimits> = {
+  const limits: ServerLimits = {
     leaseMs: 1,
     closeMs: 1,
     choices: 1,
@@ -152,7 +158,7 @@ export function servers() {
   const wrapped: AgentServer = { ...server, POST: (request) => server.fetch(request) };
   const chat: askback.LocalChat = server.chat({ userId: "ann", chatId: "c", groups: [], context: {} });
   const copilot: CopilotOptions = copilotOptions(chat);
-  return [wrapped, copilot];
+  return [wrapped, limits.bodyBytes * 2, copilot];
 }
 
 export function components(chat: react.UseAgentResult) {
