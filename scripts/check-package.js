@@ -47,12 +47,12 @@ function assertNamesPeer(entry, peer, store) {
   console.log(`Without ${peer}: ${stdout.trim()}`);
 }
 
-/** An app's `declare module` must reach through the built declarations, which only an installed package can show. */
-function assertTypesOfContext() {
-  const file = join(app, "context.ts");
-  cpSync(join(import.meta.dirname, "packed-app/context.ts"), file);
+/** For faults of the built declarations that only an installed package can show. */
+function assertCompiles(fileName, ...flags) {
+  const file = join(app, fileName);
+  cpSync(join(import.meta.dirname, "packed-app", fileName), file);
   const options = ["--ignoreConfig", "--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext"];
-  run("npm", ["exec", "--", "tsc", ...options, file]);
+  run("npm", ["exec", "--", "tsc", ...options, ...flags, file]);
 }
 
 async function runMainJob() {
@@ -124,6 +124,8 @@ assertNamesPeer("askback/postgres", "pg", 'entry.postgresStore("postgres://127.0
 
 install(...Object.keys(peerDependencies).map((peer) => `${peer}@${devDependencies[peer]}`));
 assertLoads(entries);
-assertTypesOfContext();
+// Apart, since the type that the first registers would reach the second.
+assertCompiles("context.ts");
+assertCompiles("exports.ts", "--declaration");
 await runMainJob();
 console.log("The installed package runs the main job: ask, reload, answer, go on.");
