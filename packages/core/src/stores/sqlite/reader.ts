@@ -31,25 +31,24 @@ const bothKeys = (key: ChatKey) => [...keyColumns(key), ...tombstoneColumns(keyC
 /** Each query is one statement, and so sees one moment. Each is served by an index. */
 export const QUERIES = {
   // One row of JSON: libsql's row cursor is slower, and holds native memory until it is collected.
-  // In place of events that together pass ?7 bytes, it gives NULL.
+  // The innermost query stops at the event that reaches ?7 bytes. It must, since even passing over a row reads it whole.
   read: `
-    SELECT rev, seq, work, CASE WHEN (
-      SELECT total(size) FROM (
-        SELECT octet_length(event) AS size FROM askback_events WHERE chat = c.id AND seq > ?5 ORDER BY seq LIMIT ?6
+    SELECT rev, seq, work, (
+      SELECT group_concat(event, ',') FROM (
+        SELECT event FROM askback_events WHERE chat = c.id AND seq > ?5 AND seq <= coalesce((
+          SELECT seq FROM (
+            SELECT seq, sum(octet_length(event)) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) AS bytes
+            FROM askback_events WHERE chat = c.id AND seq > ?5 ORDER BY seq LIMIT ?6
+          ) WHERE bytes >= ?7 LIMIT 1
+        ), c.seq) ORDER BY seq LIMIT ?6
       )
-    ) < ?7 THEN (
-      SELECT coalesce(group_concat(event, ','), '') FROM (
-        SELECT seq, event FROM askback_events WHERE chat = c.id AND seq > ?5 ORDER BY seq LIMIT ?6
-      )
-    ) END FROM askback_chats c WHERE id = ${CHAT_ROW}`,
+    ) FROM askback_chats c WHERE id = ${CHAT_ROW}`,
   eventsAt: `
     SELECT group_concat(event, ',') FROM askback_events
     WHERE chat = ${CHAT_ROW} AND seq IN (SELECT value FROM json_each(?5))`,
   lookUp: `
     SELECT rev, (SELECT value FROM askback_index WHERE chat = c.id AND name = ?5)
     FROM askback_chats c WHERE id = ${CHAT_ROW}`,
-  sizes: `
-    SELECT octet_length(event) FROM askback_events WHERE chat = ${CHAT_ROW} AND seq > ?5 ORDER BY seq LIMIT ?6`,
   rev: `SELECT rev FROM askback_chats WHERE id = ${CHAT_ROW}`,
   due: `SELECT owner_id, chat_id FROM askback_chats WHERE wake_at BETWEEN ? AND ? ORDER BY wake_at LIMIT ?`,
   locate: `
@@ -77,7 +76,6 @@ export function createReader(db: Database) {
   const read = db.prepare(QUERIES.read).raw();
   const eventsAt = db.prepare(QUERIES.eventsAt).raw();
   const lookUp = db.prepare(QUERIES.lookUp).raw();
-  const sizes = db.prepare(QUERIES.sizes).raw();
   const rev = db.prepare(QUERIES.rev).raw();
   const due = db.prepare(QUERIES.due);
   const locate = db.prepare(QUERIES.locate);
@@ -90,28 +88,14 @@ export function createReader(db: Database) {
   const dataVersion = db.prepare("PRAGMA data_version").raw();
   let seenVersion: number | undefined;
 
-  /** How many events it takes to reach `maxBytes`, found without loading them. */
-  function countWithin(key: ChatKey, after: number, limit: number, maxBytes: number): number {
-    let bytes = 0;
-    const rows = sizes.all([...bothKeys(key), after, limit]) as [size: number][];
-    for (const [index, [size]] of rows.entries()) {
-      bytes += size;
-      if (bytes >= maxBytes) return index + 1;
-    }
-    return limit;
-  }
-
-  function readEvents(key: ChatKey, after: number, count: number, maxBytes: number): EventPage {
-    const row = read.get([...bothKeys(key), after, count, Math.min(maxBytes, Number.MAX_SAFE_INTEGER)]);
-    if (!row) return { head: EMPTY_HEAD, events: [] };
-    const [rev, seq, work, joined] = row as [number, number, string, string | null];
-    if (joined === null) return readEvents(key, after, countWithin(key, after, count, maxBytes), Infinity);
-    return { head: { rev, seq, work }, events: inOrder(joined) };
-  }
-
   return {
-    read: (key: ChatKey, after: number, limit = Infinity, maxBytes = Infinity) =>
-      readEvents(key, after, limit === Infinity ? NO_LIMIT : limit, maxBytes),
+    read(key: ChatKey, after: number, limit = Infinity, maxBytes = Infinity): EventPage {
+      const count = limit === Infinity ? NO_LIMIT : limit;
+      const row = read.get([...bothKeys(key), after, count, Math.min(maxBytes, Number.MAX_SAFE_INTEGER)]);
+      if (!row) return { head: EMPTY_HEAD, events: [] };
+      const [rev, seq, work, joined] = row as [number, number, string, string | null];
+      return { head: { rev, seq, work }, events: inOrder(joined ?? "") };
+    },
 
     eventsAt(key: ChatKey, positions: number[]) {
       const [joined] = eventsAt.get([...bothKeys(key), JSON.stringify(positions)]) as [string | null];
