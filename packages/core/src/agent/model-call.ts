@@ -11,7 +11,14 @@ import type { Equipment } from "./equipment";
 import { readReply } from "./output/read-reply";
 import { splitThinking } from "./output/thinking";
 import { toValidRequest } from "./request";
-import { noteTrimmed, tokensOf, tokensOnceCut, trimToFit, type Conversation } from "./trim";
+import {
+  noteCurrentTrimmed,
+  noteEarlierTrimmed,
+  tokensOf,
+  tokensOnceCut,
+  trimToFit,
+  type Conversation,
+} from "./trim";
 import type { AgentDefinition } from "./types";
 
 /** After an overflow, the next request is at most this share of the one that was refused. */
@@ -48,9 +55,10 @@ export function createTurnTaker(
     let refusedTokens = Infinity;
     let refusal: unknown;
     for (;;) {
-      const { request, isTrimmed } = trimToFit(conversation, maxTokens);
+      const { request, isEarlierTrimmed, isCurrentTrimmed } = trimToFit(conversation, maxTokens);
       if (refusal && tokensOf(request) >= refusedTokens) throw refusal;
-      if (isTrimmed) await noteTrimmed(steps);
+      if (isEarlierTrimmed) await noteEarlierTrimmed(steps, conversation.earlier);
+      if (isCurrentTrimmed) await noteCurrentTrimmed(steps);
       try {
         return await send(request, output);
       } catch (error) {

@@ -1,4 +1,4 @@
-import { mapStrings } from "../json";
+import { mapStrings, type Json } from "../json";
 import type { ModelMessage, ModelRequest } from "../models/types";
 
 /** Mends what providers refuse, whichever tool, person or earlier model it came from. */
@@ -23,9 +23,17 @@ const ESCAPE = /\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\./gi;
 /** A provider parses a call's arguments, so half an emoji must not hide there as an escape. */
 const wellFormedJson = (json: string) => json.replace(ESCAPE, (escape, half) => (half ? "\uFFFD" : escape));
 
+/** A copy. It goes member by member, since every message of a long chat comes through here for each request. */
 function wellFormedMessage(message: ModelMessage): ModelMessage {
-  const mended = mapStrings(message, wellFormed);
-  if (mended.role !== "assistant") return mended;
-  for (const call of mended.toolCalls) call.arguments = wellFormedJson(call.arguments);
-  return mended;
+  const text = wellFormed(message.text);
+  if (message.role !== "assistant") return { ...message, text };
+  const toolCalls = message.toolCalls.map((call) =>
+    withOwnProviderData({ ...call, arguments: wellFormedJson(wellFormed(call.arguments)) }),
+  );
+  return withOwnProviderData({ ...message, text, toolCalls });
+}
+
+function withOwnProviderData<T extends { providerData?: Json }>(copy: T): T {
+  if (copy.providerData !== undefined) copy.providerData = mapStrings(copy.providerData, wellFormed);
+  return copy;
 }

@@ -13,6 +13,12 @@ export interface Conversation {
   current: ModelMessage[];
 }
 
+interface Trimmed {
+  request: ModelRequest;
+  isEarlierTrimmed?: boolean;
+  isCurrentTrimmed?: boolean;
+}
+
 export const LEFT_OUT =
   "Older messages of this chat were left out, because it is too long. If you need something from them, say so.";
 const CUT = "\n[The rest of this result was cut, because it is too long. Ask for less at a time.]";
@@ -44,24 +50,29 @@ export function tokensOnceCut(exchange: ModelMessage[], maxTokens: number): numb
   return tokensOfMessages(cutResults(exchange, maxTokens / 16));
 }
 
-/** Tells the person, once for each agent in a run. */
-export async function noteTrimmed(steps: Steps): Promise<void> {
-  const text = "This chat is longer than the model can read, so it was given only part of it.";
-  await steps.show(trimmedPath(steps.path), { type: "notice", code: "history_trimmed", text });
+/** Tells the person that earlier runs were left out or cut, unless the last run did: that is no news. */
+export async function noteEarlierTrimmed(steps: Steps, { wasTrimmedBefore }: ChatSoFar): Promise<void> {
+  const text = "This chat is longer than the model can read, so it is given only part of it.";
+  const notice = { type: "notice", code: "history_trimmed", text } as const;
+  // Either way the step is recorded, for the next run to see.
+  await steps.show(trimmedPath(steps.path), wasTrimmedBefore ? undefined : notice);
+}
+
+/** Tells the person, once for each agent in a run, that the run's own steps were left out or cut. */
+export async function noteCurrentTrimmed(steps: Steps): Promise<void> {
+  const text = "This work is longer than the model can read, so it was given only part of it.";
+  await steps.show(`${steps.path}/shortened`, { type: "notice", code: "history_trimmed", text });
 }
 
 /**
  * Keeps the run's message and its last turn, then as much of the rest as fits, newest first. An exchange or a turn
  * goes whole, so that every call keeps its result.
  */
-export function trimToFit(
-  conversation: Conversation,
-  maxTokens: number,
-): { request: ModelRequest; isTrimmed: boolean } {
+export function trimToFit(conversation: Conversation, maxTokens: number): Trimmed {
   const { instructions, tools, earlier, current } = conversation;
   const whole = { instructions, tools, messages: [...earlier.messages, ...current] };
   const isWhole = !earlier.isPartial && (maxTokens === Infinity || tokensOf(whole) <= maxTokens);
-  if (isWhole) return { request: whole, isTrimmed: false };
+  if (isWhole) return { request: whole };
 
   const told = `${instructions}\n\n${LEFT_OUT}`;
   const [opening = [], ...turns] = splitBefore(current, "assistant");
@@ -83,7 +94,13 @@ export function trimToFit(
   const keptTurns = kept.slice(0, turns.length).reverse();
   const keptExchanges = kept.slice(turns.length).reverse();
   const messages = [...keptExchanges.flat(), ...opening, ...keptTurns.flat(), ...lastTurn];
-  return { request: { instructions: isAllKept ? instructions : told, tools, messages }, isTrimmed: true };
+  const sent = new Set(messages);
+  const isMissing = (message: ModelMessage) => !sent.has(message);
+  return {
+    request: { instructions: isAllKept ? instructions : told, tools, messages },
+    isEarlierTrimmed: earlier.isPartial || earlier.messages.some(isMissing),
+    isCurrentTrimmed: current.some(isMissing),
+  };
 }
 
 /** Starts a new piece at each message of this role. */

@@ -33,7 +33,7 @@ export const isQuestionPath = (path: string) => /\/\d+\/ask\d+$/.test(path);
 
 export const reasoningPath = (turn: string) => `${turn}/reasoning`;
 
-/** The notice that this agent was given only part of the chat. */
+/** Says that this agent was given only part of the runs before its own. */
 export const trimmedPath = (agent: string) => `${agent}/trimmed`;
 
 export const checkpointPath = (agent: string) => `${agent}/checkpoint`;

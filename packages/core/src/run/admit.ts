@@ -36,6 +36,16 @@ export async function admit(scope: Scope, path: string, admission: Admission = {
   }
 }
 
+/**
+ * Admits a turn's only call in the append that records the turn, which saves a write. If anything stands in the way,
+ * that is left to `admit`. Several calls each need their own append, in which the count of the one before is known.
+ */
+export function admitEarly(tx: Transaction, scope: Scope, path: string): void {
+  const isHeld = tx.state.activeRun?.paused || openCheckpoint(scope);
+  if (!isHeld && !spentBudget(scope, { checksCalls: true, checksTime: () => true }))
+    countCall(tx, scope, path);
+}
+
 function tryToAdmit(
   tx: Transaction,
   scope: Scope,

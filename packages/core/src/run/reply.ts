@@ -1,11 +1,11 @@
 import { toJson } from "../json";
 import type { ChatLimits } from "../limits";
-import { reasoningPath } from "../log/paths";
+import { callPath, reasoningPath } from "../log/paths";
 import type { Turn } from "../log/shapes";
 import type { Transaction } from "../log/transaction";
 import { alarm, halt } from "../timers";
 import { Activity } from "./activity";
-import { admit } from "./admit";
+import { admit, admitEarly } from "./admit";
 import { turnAt } from "./history/turns";
 import type { Scope } from "./scope";
 import { startOf } from "./shorten";
@@ -96,6 +96,7 @@ async function generate<R extends Request>(
     if (scope.step(path)?.outcome) return;
     finish(tx, result.shownText);
     tx.step(path, { outcome: { value: toJson(result.turn) } });
+    if (result.turn.calls.length === 1) admitEarly(tx, scope, callPath(path, 0));
     if (result.usage) tx.emit({ type: "_usage", usage: result.usage });
     if (isTooLong) tx.notice("truncated", "The model's reply was too long, so it was cut off.");
     if (result.truncated) tx.notice("truncated", "The model's reply was cut short by its provider.");

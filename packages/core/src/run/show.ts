@@ -15,7 +15,7 @@ import { noticeCutResult } from "./too-long";
 export async function show(
   scope: Scope,
   path: string,
-  shown: ShownItem,
+  shown: ShownItem | undefined,
   { kind, caveat }: { kind?: string; caveat?: Caveat } = {},
 ): Promise<string> {
   const id = scope.itemId(path);
@@ -30,7 +30,7 @@ export async function show(
       },
       outcome: {},
     });
-    tx.show(toItem(scope, id, shown));
+    if (shown) tx.show(toItem(scope, id, shown));
   });
   return id;
 }

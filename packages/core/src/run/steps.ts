@@ -91,8 +91,12 @@ export interface Steps {
   untilClosed(path: string): Promise<ClosedQuestion | undefined>;
   /** Runs another agent to its end. Its text, or its failure, is then the recorded outcome. */
   child(path: string, agent: Agent, input: string, options: ChildOptions): Promise<void>;
-  /** Adds an item to the chat, and gives its id. */
-  show(path: string, item: ShownItem, options?: { kind?: string; caveat?: Caveat }): Promise<string>;
+  /** Adds an item to the chat, and gives its id. With no item, it only records the step. */
+  show(
+    path: string,
+    item: ShownItem | undefined,
+    options?: { kind?: string; caveat?: Caveat },
+  ): Promise<string>;
   /** Streams a message that is no step of its own. */
   streamText(path: string): { add(delta: string): void; finish(): void };
   /** Adds or updates a tool call that someone else makes, and counts it against the budget once. */

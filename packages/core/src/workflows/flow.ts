@@ -1,5 +1,5 @@
 import { toStorable } from "../agent/output/result";
-import { noteTrimmed, tokensOfMessages } from "../agent/trim";
+import { noteEarlierTrimmed, tokensOfMessages } from "../agent/trim";
 import { AskbackError, StepError } from "../errors";
 import { checkPositive } from "../limits";
 import { itemId, keyedPath, trimmedPath } from "../log/paths";
@@ -34,7 +34,7 @@ export function defineFlow(
     children,
     async execute(steps, input) {
       const earlier = await steps.chatSoFar({ withToolCalls: false, maxTokens, tokensOf: tokensOfMessages });
-      if (earlier.isPartial) await noteTrimmed(steps);
+      if (earlier.isPartial) await noteEarlierTrimmed(steps, earlier);
       const flow = new Flow(steps, earlier);
       const text = await execute(flow, input);
       await flow.checkAllVisited();

@@ -49,7 +49,8 @@ test.each([
       expect.stringContaining("left out"),
     ]);
     expect([itemsOf(chat, "message").length, model.requests.length]).toEqual([24, requestCount]);
-    expect(itemsOf(chat, "notice")[0].code).toBe("history_trimmed");
+    // Once, and not again at each message.
+    expect(itemsOf(chat, "notice").map(({ code }) => code)).toEqual(["history_trimmed"]);
   },
 );
 
@@ -64,6 +65,7 @@ test("one huge result is cut, in its own run and in the next", async () => {
     expect(accepted.at(-1).messages[2].text).toMatch(/^Title\. x+\n\[The rest of this result was cut/);
   }
   expect(itemsOf(chat, "tool")[0].output).toHaveLength(1_000_007);
+  expect(itemsOf(chat, "notice").map(({ text }) => text.slice(0, 9))).toEqual(["This work", "This chat"]);
 });
 
 test("one long run goes on, with its message and its latest turns", async () => {

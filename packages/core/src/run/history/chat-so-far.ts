@@ -1,7 +1,7 @@
 import { sizeOf } from "../../json";
 import type { ChatLog } from "../../log/chat-log";
 import type { Ledger, Run } from "../../log/ledger";
-import { turnPath } from "../../log/paths";
+import { trimmedPath, turnPath } from "../../log/paths";
 import type { ModelMessage } from "../../models/types";
 import { recap } from "./recap";
 import { followUpText, messagesOf, turnAt } from "./turns";
@@ -21,17 +21,25 @@ export interface ChatSoFar {
   messages: ModelMessage[];
   /** Older runs were left out. */
   isPartial: boolean;
+  /** The run before this one was not given everything either. */
+  wasTrimmedBefore?: boolean;
 }
 
 /** The runs before `current`, for every kind of agent. */
 export async function chatSoFar(log: ChatLog, current: Run, options: ChatSoFarOptions): Promise<ChatSoFar> {
   const exchanges: ModelMessage[][] = [];
-  const result = (isPartial: boolean) => ({ messages: exchanges.reverse().flat(), isPartial });
+  let wasTrimmedBefore: boolean | undefined;
+  const result = (isPartial: boolean) => ({
+    messages: exchanges.reverse().flat(),
+    isPartial,
+    wasTrimmedBefore,
+  });
   const { withToolCalls, maxTokens = Infinity, tokensOf } = options;
   let size = 0;
   let tokens = 0;
   for await (const ofPart of exchangesByPart(log, current, withToolCalls)) {
-    for (const exchange of ofPart.reverse()) {
+    for (const { run, exchange } of ofPart.reverse()) {
+      wasTrimmedBefore ??= run.steps.has(trimmedPath(""));
       size += sizeOf(exchange);
       if (maxTokens !== Infinity) tokens += tokensOf(exchange);
       if (size > MOST_READ || tokens > maxTokens) return result(true);
@@ -44,7 +52,9 @@ export async function chatSoFar(log: ChatLog, current: Run, options: ChatSoFarOp
 /** The newest part first. */
 async function* exchangesByPart(log: ChatLog, current: Run, withToolCalls: boolean) {
   const exchangesOf = (ledger: Ledger) =>
-    ledger.runs.filter((run) => run !== current).map((run) => exchangeOf(ledger, run, withToolCalls));
+    ledger.runs
+      .filter((run) => run !== current)
+      .map((run) => ({ run, exchange: exchangeOf(ledger, run, withToolCalls) }));
   // Taken together with the active part, since the log may be cut again while the archive is read.
   const archive = log.archive();
   yield exchangesOf(log.ledger);

@@ -26,7 +26,14 @@ export const CHAT_ROW = `coalesce(
   (SELECT id FROM askback_chats WHERE owner_id = ?1 AND chat_id = ?2),
   (SELECT id FROM askback_chats WHERE owner_id = ?3 AND chat_id = ?4))`;
 
-const bothKeys = (key: ChatKey) => [...keyColumns(key), ...tombstoneColumns(keyColumns(key))];
+/** A session reads with the same key again and again, and the hash costs more than a small query. */
+const knownKeys = new WeakMap<ChatKey, string[]>();
+
+function bothKeys(key: ChatKey): string[] {
+  const columns = knownKeys.get(key) ?? [...keyColumns(key), ...tombstoneColumns(keyColumns(key))];
+  knownKeys.set(key, columns);
+  return columns;
+}
 
 /** Each query is one statement, and so sees one moment. Each is served by an index. */
 export const QUERIES = {
@@ -50,7 +57,11 @@ export const QUERIES = {
     SELECT rev, (SELECT value FROM askback_index WHERE chat = c.id AND name = ?5)
     FROM askback_chats c WHERE id = ${CHAT_ROW}`,
   rev: `SELECT rev FROM askback_chats WHERE id = ${CHAT_ROW}`,
-  due: `SELECT owner_id, chat_id FROM askback_chats WHERE wake_at BETWEEN ? AND ? ORDER BY wake_at LIMIT ?`,
+  // One row too, since a tick makes this query thousands of times after an outage.
+  due: `
+    SELECT json_group_array(json_object('owner_id', owner_id, 'chat_id', chat_id, 'wake_at', wake_at)) FROM (
+      SELECT owner_id, chat_id, wake_at FROM askback_chats WHERE wake_at BETWEEN ? AND ? ORDER BY wake_at LIMIT ?
+    )`,
   locate: `
     SELECT owner_id, chat_id FROM askback_questions q JOIN askback_chats c ON c.id = q.chat WHERE q.id = ?`,
   inbox: `
@@ -77,7 +88,7 @@ export function createReader(db: Database) {
   const eventsAt = db.prepare(QUERIES.eventsAt).raw();
   const lookUp = db.prepare(QUERIES.lookUp).raw();
   const rev = db.prepare(QUERIES.rev).raw();
-  const due = db.prepare(QUERIES.due);
+  const due = db.prepare(QUERIES.due).raw();
   const locate = db.prepare(QUERIES.locate);
   const inbox = db.prepare(QUERIES.inbox);
   const chats = db.prepare(QUERIES.chats);
@@ -119,8 +130,11 @@ export function createReader(db: Database) {
       return found;
     },
 
-    due: (now: number, limit: number, from = -Number.MAX_VALUE) =>
-      (due.all([from, now, limit]) as KeyRow[]).map(keyOf),
+    due(now: number, limit: number, from = -Number.MAX_VALUE) {
+      const [json] = due.get([from, now, limit]) as [string];
+      const rows = JSON.parse(json) as (KeyRow & { wake_at: number })[];
+      return rows.sort((a, b) => a.wake_at - b.wake_at).map(keyOf);
+    },
 
     locate(questionId: string) {
       const row = locate.get([toColumn(questionId)]) as KeyRow | undefined;

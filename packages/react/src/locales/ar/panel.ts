@@ -5,7 +5,8 @@ const NOTICES: Record<string, string> = {
   cancelled: "تم الإلغاء.",
   unattended: "لا أحد يمكنه الإجابة، فلم يُطرح السؤال.",
   not_delivered: "لم تصل الإجابة.",
-  truncated: "اقتُطع الرد.",
+  truncated: "اقتُطع الناتج.",
+  history_trimmed: "هذا أطول مما يستطيع النموذج قراءته، لذا يُعطى جزءًا منه فقط.",
   empty_reply: "انتهى النموذج دون رد.",
 };
 

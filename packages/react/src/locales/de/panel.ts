@@ -5,7 +5,8 @@ const NOTICES: Record<string, string> = {
   cancelled: "Abgebrochen.",
   unattended: "Niemand kann antworten, daher wurde nicht gefragt.",
   not_delivered: "Die Antwort kam nicht mehr an.",
-  truncated: "Die Antwort wurde abgeschnitten.",
+  truncated: "Die Ausgabe wurde abgeschnitten.",
+  history_trimmed: "Das ist mehr, als das Modell lesen kann. Es bekommt nur einen Teil davon.",
   empty_reply: "Das Modell hat ohne Antwort geendet.",
 };
 
