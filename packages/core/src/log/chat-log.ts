@@ -4,7 +4,7 @@ import type { ChatKey, ChatState } from "../protocol/types";
 import { EMPTY_HEAD, type Head, type StoreDriver } from "../stores/types";
 import { nextTurn } from "../timers";
 import { Ledger } from "./ledger";
-import { load, withoutArchivedItems } from "./load";
+import { load, tryToArchive, withoutArchivedItems } from "./load";
 import { fromStore, readPage } from "./pages";
 import { ArchiveReader } from "./parts";
 import { questionsNamedIn, recallQuestions } from "./recall";
@@ -51,10 +51,10 @@ export class ChatLog {
   /** Keeps the copy of a chat that stays open from growing. A read comes before it. */
   async archiveIfDue(): Promise<void> {
     if (!this.ledger.hasPassedCut) return;
-    const { start } = (await load(this, this.firstAgent)).ledger;
+    const start = await tryToArchive(this, this.firstAgent);
     await this.#readNews();
-    // An erase that came in between has left nothing to archive.
-    if (!this.ledger.hasPassedCut) return;
+    // After a lost write, the next call tries again. An erase that came in between has left nothing to archive.
+    if (!start || !this.ledger.hasPassedCut) return;
     this.ledger.moveStart(start, questionsNamedIn(this.work));
     this.state = withoutArchivedItems(this.state, this.ledger);
   }

@@ -21,17 +21,35 @@ export interface Loaded {
  * format 1, which has no archive, converts: each page is stored as it is done, so a crash loses only that page.
  */
 export async function load(chat: StoredChat, firstAgent: string): Promise<Loaded> {
+  let lastTried: Start | undefined;
   for (;;) {
-    const loaded = await tryToLoad(chat, firstAgent);
+    const found = await findStart(chat);
+    // A winner who archived nothing is adding to the chat, and may go on winning for as long as its reply streams.
+    // The active part can be read whole, as the winner has done, and the cut is left for later.
+    const mayCut = found.start.after !== lastTried?.after;
+    const loaded = await tryToLoad(chat, firstAgent, { ...found, mayCut });
     if (loaded) return loaded;
+    lastTried = found.start;
   }
 }
 
+/** Moves what is finished to the archive, and gives the new start. `undefined` when another writer came first. */
+export async function tryToArchive(chat: StoredChat, firstAgent: string): Promise<Start | undefined> {
+  const loaded = await tryToLoad(chat, firstAgent, { ...(await findStart(chat)), mayCut: true });
+  return loaded?.ledger.start;
+}
+
+async function findStart(chat: StoredChat) {
+  const { entry: start = FIRST_START, rev } = await lookUp(chat, "start", "");
+  return { start, rev };
+}
+
 /** `undefined` when another writer came first, who may have archived the same events. */
-async function tryToLoad(chat: StoredChat, firstAgent: string): Promise<Loaded | undefined> {
-  const found = await lookUp(chat, "start", "");
-  const start = found.entry ?? FIRST_START;
-  let { rev } = found;
+async function tryToLoad(
+  chat: StoredChat,
+  firstAgent: string,
+  { start, rev, mayCut }: { start: Start; rev: number; mayCut: boolean },
+): Promise<Loaded | undefined> {
   const carried = await readAt(chat, inOrder([...start.open, ...start.lasting]));
   const ledger = Ledger.from(start, carried);
   let state = reduce(emptyState(chat.key.chatId, start.agent || firstAgent), carried.filter(isPublic));
@@ -42,7 +60,7 @@ async function tryToLoad(chat: StoredChat, firstAgent: string): Promise<Loaded |
     const page = await readPage(chat, after);
     const entries = new NewEntries();
     for (const event of page.events) {
-      if (ledger.isTimeToCutBefore(event)) {
+      if (mayCut && ledger.isTimeToCutBefore(event)) {
         cutBefore(event, ledger, count, entries);
         count = 0;
       }

@@ -252,3 +252,45 @@ test("a message and a tool's result are stored once, and only the latest progres
   const texts = app.model.requests[2].messages.map(({ text }) => text);
   expect(texts).toEqual([message, "", JSON.stringify({ result }), "Done", "About c"]);
 });
+
+/** A view of a store in which another process always writes first, as one does that streams a reply. */
+function outrun(store) {
+  let attempts = 0;
+  async function write(key, lateWrite) {
+    if (++attempts > 20) throw new Error("It never stops trying.");
+    const { head } = await store.read(key, 0, 1);
+    await store.write(key, { head: { ...head, rev: head.rev + 1 }, events: [], questions: [] });
+    return store.write(key, lateWrite);
+  }
+  return { ...store, write };
+}
+
+test.each(["opens", "has open"])("a process that %s a chat reads it without winning a write", async (how) => {
+  const store = memoryStore();
+  const working = deferred();
+  const generate = vi
+    .fn()
+    .mockResolvedValueOnce({ text: ESSAY.repeat(20), toolCalls: [] })
+    .mockImplementation(() => {
+      working.resolve();
+      return new Promise(() => {});
+    });
+  // It hears of no other write, so it never makes the cut itself.
+  const writer = annsChat({ ...store, watch: () => () => {} }, agentWith({ generate }));
+  await writer.run("First");
+  const onError = vi.fn();
+  const app = serve([], {}, { store: outrun(store), onError });
+  if (how === "has open") await app.server.chat(KEY).settled();
+
+  await writer.send("Second");
+  await working.promise;
+  const { body } = await app.get("/chat/c");
+  expect(onError).not.toHaveBeenCalled();
+  expect(body.items).toEqual(writer.getState().items);
+  expect((await store.lookUp(KEY, "start:")).value).toBeUndefined();
+
+  await serve([], {}, { store }).get("/chat/c");
+  expect((await store.lookUp(KEY, "start:")).value).toBeDefined();
+  expect((await app.get("/chat/c")).body.items).toEqual(body.items);
+  await writer.cancel();
+});
