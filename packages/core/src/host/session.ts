@@ -7,7 +7,7 @@ import { isPassingStoreError } from "../log/pages";
 import { recallUntold } from "../log/recall";
 import { RUN_LEASE } from "../log/records";
 import type { Transaction } from "../log/transaction";
-import { earliest } from "../log/write";
+import { earliest, needsOwner } from "../log/write";
 import type { ChatKey } from "../protocol/types";
 import { nextDueAt } from "../question/schedule";
 import { execute } from "../run/execute";
@@ -136,6 +136,19 @@ export class Session implements RunSession {
   /** Reads, and does whatever has fallen due. */
   sync(): Promise<void> {
     return this.act(() => {});
+  }
+
+  /** Like `sync`, for a chat that the store lists as due. */
+  async serveDue(): Promise<void> {
+    const { log, runtime } = this;
+    let revRead: number | undefined;
+    await this.act(
+      () => {},
+      async () => (revRead = log.head.rev),
+    );
+    // Format 1 lists a run that waits for a process as due. Any write moves it to the line of such runs.
+    if (log.head.rev === revRead && needsOwner(log.state, log.work))
+      await this.#enqueue(() => log.append(log.begin(runtime.now())));
   }
 
   /** Like `sync`, with a slot for a run that waits for one. The slot goes back if it is not needed. */

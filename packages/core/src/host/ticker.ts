@@ -83,7 +83,9 @@ export class Ticker {
     const isIdle = (await fromStore(() => store.due(now, 1))).length === 0;
     if (!isIdle) {
       for await (const keys of this.#pages((limit) => dueChats(store, now, limit))) {
-        await Promise.all(keys.map((key) => this.#serve(key, this.#dueFaults, (session) => session.sync())));
+        await Promise.all(
+          keys.map((key) => this.#serve(key, this.#dueFaults, (session) => session.serveDue())),
+        );
       }
     }
     this.#dueFaults.endPass();

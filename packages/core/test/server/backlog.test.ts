@@ -221,3 +221,25 @@ test("a chat that fails while in line is reported once, and keeps neither its sl
   expect(model.resumed).toEqual(["c0", "c2", "c3"]);
   expect(onError).toHaveBeenCalledOnce();
 });
+
+test("one tick resumes all the runs that the first release left waiting for a process", async () => {
+  const { app, model, ids } = await overdue(5);
+  const earlier = serverFor(model, { store: app.store, limits: { resumedRuns: 1 } });
+  const leaving = earlier.server.tick();
+  await allClosed(app.store);
+  await earlier.server.close();
+  await leaving;
+  // Format 1 lists such a chat as due since its last write.
+  for (const chatId of ids) {
+    const key = { userId: "ann", chatId };
+    const { head } = await app.store.read(key, 0, 1);
+    const rewritten = { ...head, rev: head.rev + 1 };
+    await app.store.write(key, { head: rewritten, events: [], questions: [], wakeAt: Date.now() });
+  }
+
+  const ticked = app.server.tick();
+  await holding(model, 2);
+  model.letGo();
+  await ticked;
+  expect(await statusesIn(app.store)).toEqual(new Set(["idle"]));
+});
