@@ -158,6 +158,23 @@ describe("a question that is older than the loaded items", () => {
     await expect.poll(() => answers).toEqual([["q", "Frankfurt"]]);
   });
 
+  test("says that it was asked earlier, which a new question does not", () => {
+    const view = show(panel(replies(10, 12), older(question)));
+    const fresh = { ...question, id: "fresh" };
+    view.rerender(
+      panel([...replies(10, 12), itemOf(fresh)], { ...older(question), pending: [question, fresh] }),
+    );
+    const captioned = parts("panel-question").map((row) =>
+      row.textContent.includes("Asked earlier in this chat"),
+    );
+    expect(captioned).toEqual([true, false]);
+  });
+
+  test("leaves Copy on the final reply above it", async () => {
+    show(panel(replies(10, 12), older(question)));
+    await expect.poll(() => screen.queryAllByRole("button", { name: "Copy" })).toHaveLength(1);
+  });
+
   test.each([
     ["panel", AgentPanel],
     ["modal", Modal],

@@ -12,6 +12,8 @@ export const panelLabels = {
   jumpToLatest: "Jump to latest",
   questionBelow: "A question waits below",
   questionAbove: "A question waits above",
+  /** Above a question that is older than the messages around it. */
+  askedEarlier: "Asked earlier in this chat",
   openQuestion: "Open question",
   /** Below the first question of a batch that a modal draws. */
   moreQuestions: (count: number) => `And ${count} more`,

@@ -14,8 +14,16 @@ import type { RowFunctions } from "./types";
 const withoutTypedReply = (question: Question) =>
   question.status === "superseded" ? { ...question, feedback: undefined } : question;
 
+interface QuestionRowProps {
+  questions: Question[];
+  functions: RowFunctions;
+  /** It is drawn out of its place, where it would seem to be about the message above it. */
+  isEarlier: boolean;
+}
+
 /** One question, or those of a batch. */
-export function QuestionRow({ questions, functions }: { questions: Question[]; functions: RowFunctions }) {
+export function QuestionRow({ questions, functions, isEarlier }: QuestionRowProps) {
+  const labels = useLabels(panelLabels);
   const [callbacks, { onOpenQuestion, renderQuestion }] = splitCallbacks(functions);
   const waiting = questions.filter(({ status, canAnswer }) => status === "pending" && canAnswer !== false);
   const [first] = waiting;
@@ -28,6 +36,7 @@ export function QuestionRow({ questions, functions }: { questions: Question[]; f
 
   return (
     <div data-askback="panel-question" data-waiting={first && (isBackground(first) ? "background" : "")}>
+      {isEarlier && <div data-askback="hint">{labels.askedEarlier}</div>}
       {first && onOpenQuestion ? (
         <Opener question={first} othersCount={waiting.length - 1} onOpen={() => onOpenQuestion(first)} />
       ) : (

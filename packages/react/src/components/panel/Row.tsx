@@ -11,6 +11,7 @@ import { PlanProgress } from "./PlanProgress";
 import { QuestionRow } from "./QuestionRow";
 import { StatusBadge } from "./Step";
 import type { RowView } from "./types";
+import { isPinned } from "./use-shown-items";
 
 interface RowProps {
   row: RowData;
@@ -72,6 +73,7 @@ export const Row = memo(function Row({ row: { items, endsTurn }, view }: RowProp
         <QuestionRow
           questions={(items as QuestionItem[]).map(({ question }) => question)}
           functions={view.functions}
+          isEarlier={isPinned(item)}
         />
       );
     case "tool":

@@ -5,6 +5,7 @@ import { groupQuestions } from "../../lib/batches";
 import type { RenderQuestion } from "../../lib/question-props";
 import { useSettings } from "../../lib/settings";
 import type { Positions } from "./use-positions";
+import { isPinned } from "./use-shown-items";
 
 /** What is drawn as one: a run of calls, the questions of a batch, or any other item. */
 export interface RowData {
@@ -65,7 +66,7 @@ export function rowsOf(items: Item[], { start, seams, from, cards, isRunActive }
       return;
     }
     const last = rows.at(-1);
-    if (last) last.endsTurn = item.type === "message" && item.role === "user";
+    if (last && !isPinned(item)) last.endsTurn = item.type === "message" && item.role === "user";
     const row: RowData = { position, items: [item], endsTurn: !isRunActive };
     rows.push(row);
     openRun = item.type === "tool" ? row : undefined;

@@ -6,9 +6,14 @@ import { useSameList } from "../../hooks/use-held";
 /** For the id of a question that is drawn out of its place, the id of the item that it follows. */
 type Pins = ReadonlyMap<string, string | undefined>;
 
+type PinnedItem = QuestionItem & { pinned: true };
+
+/** Whether this is an old question, which has nothing to do with the items around it. */
+export const isPinned = (item: Item) => "pinned" in item;
+
 /**
- * The chat's items, with the pending questions that are older than those. Such a question is drawn as if it had just
- * been asked: at the top, each page that loads would push it out of reach. It stays there, also when it closes or
+ * The chat's items, with the pending questions that are older than those. Such a question is drawn after the newest
+ * item: at the top, each page that loads would push it out of reach. It stays there, also when it closes or
  * its own page loads, so that its card is never mounted anew.
  */
 export function useShownItems(chat: ChatState): Item[] {
@@ -30,7 +35,7 @@ export function useShownItems(chat: ChatState): Item[] {
   // An item keeps its identity while its question does, so that a delta does not draw its card again.
   const kept = useSameList(questions);
   const pinned = useMemo(
-    () => kept.map((question): QuestionItem => ({ type: "question", id: question.id, question })),
+    () => kept.map((question): PinnedItem => ({ type: "question", id: question.id, question, pinned: true })),
     [kept],
   );
   if (pinned.length === 0) return items;

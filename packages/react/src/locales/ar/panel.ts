@@ -21,6 +21,7 @@ export const panel: PanelLabels = {
   jumpToLatest: "الانتقال إلى الأحدث",
   questionBelow: "سؤال ينتظر في الأسفل",
   questionAbove: "سؤال ينتظر في الأعلى",
+  askedEarlier: "طُرح سابقًا في هذه المحادثة",
   openQuestion: "فتح السؤال",
   moreQuestions: (count) => `أسئلة أخرى: ${count}`,
   message: "رسالة",

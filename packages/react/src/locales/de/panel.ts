@@ -21,6 +21,7 @@ export const panel: PanelLabels = {
   jumpToLatest: "Zum Ende",
   questionBelow: "Unten wartet eine Frage",
   questionAbove: "Oben wartet eine Frage",
+  askedEarlier: "Früher in diesem Chat gefragt",
   openQuestion: "Frage öffnen",
   moreQuestions: (count) => `Und ${count} weitere`,
   message: "Nachricht",
