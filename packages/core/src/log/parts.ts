@@ -8,6 +8,9 @@ import { checkWasErased, PAGE, readAt, readPage, type StoredChat } from "./pages
 import { partCacheOf, type FoldedPart } from "./part-cache";
 import { isPublic } from "./records";
 
+/** After reading this many characters, a reader lets other work in. */
+const SIZE_PER_TURN = 64_000;
+
 /** A closed question that has gone to the archive. */
 export async function readQuestion(chat: StoredChat, id: string): Promise<QuestionRecord | undefined> {
   const { entry: positions } = await lookUp(chat, "question", id);
@@ -47,7 +50,7 @@ export class ArchiveReader {
   /** From the part that starts after this position back to the first. */
   async *newestFirst(after = this.start.previous): AsyncGenerator<ReadPart> {
     while (after !== undefined) {
-      const read = await this.read(after);
+      const read = await this.read(after, { keep: true });
       if (!read) return;
       yield read;
       after = read.part.previous;
@@ -64,20 +67,25 @@ export class ArchiveReader {
     }
   }
 
-  /** `undefined` when the chat has been erased meanwhile. */
-  async read(after: number): Promise<ReadPart | undefined> {
+  /**
+   * `undefined` when the chat has been erased meanwhile. `keep` adds the part to the cache. A pass over a whole chat
+   * does not, since it would push out the parts that replies need.
+   */
+  async read(after: number, { keep = false } = {}): Promise<ReadPart | undefined> {
     const { entry: part } = await lookUp(this.chat, "part", after);
     // A part that ends beyond this archive belongs to a fresh start after an erase.
     if (!part || part.until > this.start.after) {
       await checkWasErased(this.chat, this.start.after);
       return undefined;
     }
-    if (this.#sizeSinceTurn > PAGE.bytes) {
+    if (this.#sizeSinceTurn > SIZE_PER_TURN) {
       this.#sizeSinceTurn = 0;
       await nextTurn();
     }
-    const folded = partCacheOf(this.chat.store).get(part.id) ?? (await this.#fold(part));
+    const cache = partCacheOf(this.chat.store);
+    const folded = cache.get(part.id) ?? (await this.#fold(part));
     if (!folded) return undefined;
+    if (keep && isSameForAllReaders(folded)) cache.add(part.id, folded);
     this.#sizeSinceTurn += folded.ledger.size;
     return { part, ledger: folded.ledger, items: this.#itemsOf(folded) };
   }
@@ -95,10 +103,6 @@ export class ArchiveReader {
       const latest = this.#questions.get(id) ?? (await readQuestion(this.chat, id))?.question;
       if (latest) record.question = latest;
     }
-    const isSameForAllReaders = [...ledger.questions.values()].every(
-      ({ closedSeq }) => closedSeq !== undefined,
-    );
-    if (isSameForAllReaders) partCacheOf(this.chat.store).add(part.id, folded);
     return folded;
   }
 
@@ -126,4 +130,9 @@ export class ArchiveReader {
       return [{ ...item, question: questions.get(item.id)?.question ?? item.question }];
     });
   }
+}
+
+/** A question that closed only in a later part is shown as each reader's own moment has it. */
+function isSameForAllReaders({ ledger }: FoldedPart): boolean {
+  return [...ledger.questions.values()].every(({ closedSeq }) => closedSeq !== undefined);
 }
