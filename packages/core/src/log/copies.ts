@@ -7,7 +7,7 @@ import type { LogEvent } from "./records";
 
 type Event = Positioned<LogEvent>;
 
-/** An event as it is stored without its value at the path `at`. This shape is stored. */
+/** An event as it is stored, with a zero for its value at the path `at`. This shape is stored. */
 export type Copy = Event & { copy: { of: number; at: string } };
 
 /** Something shorter is cheaper to store again. */
@@ -63,7 +63,8 @@ function valueAt(value: unknown, path: string[]): unknown {
   return path.reduce((parent, name) => (isRecord(parent) ? parent[name] : undefined), value);
 }
 
+/** A zero keeps the member's place, since an app's code may depend on the order of a step's value. */
 function without(value: unknown, [name, ...rest]: string[]): unknown {
-  if (name === undefined || !isRecord(value)) return undefined;
+  if (name === undefined || !isRecord(value)) return 0;
   return { ...value, [name]: without(value[name], rest) };
 }

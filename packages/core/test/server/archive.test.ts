@@ -294,3 +294,25 @@ test.each(["opens", "has open"])("a process that %s a chat reads it without winn
   expect((await app.get("/chat/c")).body.items).toEqual(body.items);
   await writer.cancel();
 });
+
+test("a step's value that repeats a reply has its members in the same order after a restart", async () => {
+  const store = memoryStore();
+  const seen = [];
+  const desk = workflow({
+    name: "desk",
+    async execute(input, { run, step, ask }) {
+      const text = await run("draft", agentWith(essayist), input);
+      const post = await step("post", () => ({ text, channel: "news" }));
+      seen.push(Object.keys(post));
+      return (await ask("which", "Which?")).answer;
+    },
+  });
+  const first = annsChat(store, desk);
+  const [question] = await start(first);
+  await first.close();
+
+  const second = annsChat(store, desk);
+  await second.answer(question.id, "This");
+  expect((await second.settled()).lastRun).toMatchObject({ status: "completed" });
+  expect(seen).toEqual([0, 1].map(() => ["text", "channel"]));
+});
