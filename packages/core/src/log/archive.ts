@@ -33,7 +33,7 @@ export const FIRST_START: Start = {
   firstQuestion: "",
 };
 
-/** A part of the archive. It never changes. */
+/** A part of the archive. It never changes. Of the queue, its `open` needs only the requests of its own runs. */
 export interface Part extends Cut {
   /** Random, since a store that is restored from a backup may come to have another part at the same positions. */
   id: string;

@@ -91,7 +91,8 @@ const inOrder = (positions: number[]) => positions.sort((a, b) => a - b);
 
 /** Ends the active part before this event, and takes it out of the ledger. */
 function cutBefore(event: Positioned<LogEvent>, ledger: Ledger, count: number, entries: NewEntries): void {
-  const { after, previous, open } = ledger.start;
+  const { after, previous } = ledger.start;
+  const open = neededToRead(ledger);
   const { positions, agent, title, firstQuestion } = ledger;
   const openQuestions = openQuestionsOf(ledger);
   const lastEnding = positions.lastEnding === undefined ? [] : [positions.lastEnding];
@@ -111,6 +112,16 @@ function cutBefore(event: Positioned<LogEvent>, ledger: Ledger, count: number, e
     if (!openQuestions.has(id)) entries.add("question", id, events);
   }
   ledger.moveStart(start);
+}
+
+/**
+ * Of the events that were carried into this part, those that a reader of it needs. Each part of a long queue would
+ * otherwise read all the messages that still waited.
+ */
+function neededToRead({ start, runs, positions }: Ledger): number[] {
+  const ofRuns = runs.map(({ runId }) => positions.requests.get(runId));
+  const needed = new Set([...ofRuns, ...[...positions.questions.values()].flat()]);
+  return start.open.filter((seq) => needed.has(seq));
 }
 
 function indexItems({ start, runs, positions }: Ledger, entries: NewEntries): void {

@@ -316,3 +316,19 @@ test("a step's value that repeats a reply has its members in the same order afte
   expect((await second.settled()).lastRun).toMatchObject({ status: "completed" });
   expect(seen).toEqual([0, 1].map(() => ["text", "channel"]));
 });
+
+test("a chat that once had a long queue is read in line with its length", async () => {
+  const { store, meter } = metered(memoryStore());
+  const gate = deferred();
+  const generate = () => gate.promise.then(() => ({ text: "Done", toolCalls: [] }));
+  const chat = annsChat(store, agentWith({ generate }));
+  for (let n = 0; n < 20; n++) await chat.send(ESSAY.repeat(20) + n);
+  gate.resolve();
+  const { items } = await chat.settled();
+
+  const app = serve([], {}, { store: { ...store } });
+  await app.get("/chat/c?recent=1");
+  meter.size = 0;
+  expect((await app.get("/chat/c")).body.items).toEqual(items);
+  expect(meter.size).toBeLessThan((await storedSize(store)) * 3);
+});
