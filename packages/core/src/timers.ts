@@ -36,7 +36,12 @@ export function afterMicrotasks(callback: () => void): { schedule(): void; close
   if (typeof MessageChannel === "undefined") return { schedule: () => setTimeout(callback), close() {} };
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = callback;
-  return { schedule: () => port2.postMessage(0), close: () => port1.close() };
+  function close() {
+    // A closed port lasts until the next full collection, and would keep all that the callback can reach.
+    port1.onmessage = null;
+    port1.close();
+  }
+  return { schedule: () => port2.postMessage(0), close };
 }
 
 /** Lets other work in, in the middle of a long job. */

@@ -14,9 +14,10 @@ import { execute } from "../run/execute";
 import type { Runtime } from "../run/runtime";
 import { Secrets } from "../run/secrets";
 import type { Job, RunSession } from "../run/session";
-import { alarm, sleep } from "../timers";
+import { sleep } from "../timers";
 import { Claims } from "./claims";
 import { claimDeliveries, Deliverer } from "./deliveries";
+import { EarliestAlarm } from "./earliest-alarm";
 import { Leases } from "./leases";
 import type { Slot, Slots } from "./slots";
 
@@ -36,13 +37,16 @@ export class Session implements RunSession {
   /** One check for each call of `until` that still waits. */
   readonly #checks = new Set<() => void>();
   readonly #unwatch: () => void;
+  readonly #alarm = new EarliestAlarm(
+    () => this.runtime.now(),
+    () => this.#syncSoon(),
+  );
   #queue: Promise<unknown> = Promise.resolve();
   #useCount = 0;
   #phase: "open" | "closing" | "gone" = "open";
   #isSyncQueued = false;
   /** When to try a store that is down again. */
   #retryAt: number | null = null;
-  #alarm: { at: number; stop(): void } | undefined;
 
   constructor(
     readonly runtime: Runtime,
@@ -194,7 +198,7 @@ export class Session implements RunSession {
   dispose(): void {
     if (this.isGone) return;
     this.#phase = "gone";
-    this.#alarm?.stop();
+    this.#alarm.set(Infinity);
     this.#unwatch();
     this.onGone();
     this.#claims.dispose();
@@ -273,16 +277,7 @@ export class Session implements RunSession {
   }
 
   #setAlarm(): void {
-    if (this.isGone) return;
-    const at = this.#nextDueAt();
-    // A later time is found when the alarm rings. No time at all must stop it, or a script could not exit.
-    if (this.#alarm && at >= this.#alarm.at && at !== Infinity) return;
-    this.#alarm?.stop();
-    const ring = () => {
-      this.#alarm = undefined;
-      this.#syncSoon();
-    };
-    this.#alarm = at === Infinity ? undefined : { at, stop: alarm(() => at - this.runtime.now(), ring) };
+    if (!this.isGone) this.#alarm.set(this.#nextDueAt());
   }
 
   /** `rev` is the revision that the store told of, where it knows it. */

@@ -75,7 +75,12 @@ async function tryToLoad(
       // It counts from the revision at which the start was read, so it loses to any write since then.
       head = { ...head, rev: ++rev };
       const write = { head, entries, events: [], questions: [] };
-      if (!(await fromStore(() => chat.store.write(chat.key, write)))) return undefined;
+      const isStored = await fromStore(() => chat.store.write(chat.key, write)).catch((error: unknown) => {
+        // What is left fits in a page, so it can be read without the cut, as it must be on a full disk.
+        if (page.isLast) return false;
+        throw error;
+      });
+      if (!isStored) return undefined;
     }
     if (page.isLast) return { head, state, ledger };
     after = page.until;

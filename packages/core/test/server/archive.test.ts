@@ -100,6 +100,17 @@ test("an archive that lacks a part is damage, and the chat can still be erased",
   expect(["events", "index", "erased"].map(count)).toEqual([2, 0, 0]);
 });
 
+test("a chat whose cut is due can be read from a store that refuses writes", async () => {
+  const store = memoryStore();
+  const withoutCuts = (key, write) =>
+    write.entries ? Promise.reject(new Error("Full")) : store.write(key, write);
+  await addRuns({ ...store, write: withoutCuts }, 8);
+  const write = vi.fn(() => Promise.reject(new Error("Full")));
+  const { body } = await serve([], {}, { store: { ...store, write } }).get("/chat/c");
+  expect(body.items).toHaveLength(16);
+  expect(write).toHaveBeenCalled();
+});
+
 test("a run waits out a store that fails while it reads the archive", async () => {
   const store = memoryStore();
   await addRuns(store, 30);
