@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 import { sourceAliases } from "./scripts/source-aliases.js";
 
-/** The suites that kill a server at every step, race two of them 1,000 times, or fill a chat with 560 MB. */
-const SWEEPS = "packages/core/test/processes/{every-*,races,huge-chat}.test.ts";
+/** The suites that start servers in processes of their own, and the engine's property tests. */
+const SWEEPS = ["packages/core/test/processes/*.test.ts", "packages/core/test/**/*.property.test.ts"];
 
 export default defineConfig({
   resolve: { alias: sourceAliases },
@@ -17,13 +17,13 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["packages/*/test/**/*.test.{ts,tsx}"],
-          exclude: ["**/*.browser.test.*", SWEEPS],
+          exclude: ["**/*.browser.test.*", ...SWEEPS],
           // A process for each file would spend more on loading libraries than on the tests.
           isolate: false,
           setupFiles: ["packages/core/test/support/clean-slate.ts"],
         },
       },
-      { extends: true, test: { name: "sweeps", include: [SWEEPS] } },
+      { extends: true, test: { name: "sweeps", include: SWEEPS } },
     ],
   },
 });

@@ -1,7 +1,6 @@
 import { trimmedPath } from "../log/paths";
 import type { ModelMessage, ModelRequest, ModelTool } from "../models/types";
-import type { ChatSoFar } from "../run/history/chat-so-far";
-import type { Steps } from "../run/steps";
+import type { ChatSoFar, Steps } from "../run/steps";
 
 /** A request in its parts. */
 export interface Conversation {

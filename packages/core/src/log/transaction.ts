@@ -57,7 +57,10 @@ export class Transaction {
 
   /** Ends an item that streams. The patch has the whole text, so the store can drop the deltas. */
   finishText(id: string, text: string): void {
-    this.patch(id, this.ledger.positions.isWholeInItem(id, text) ? { state: "done" } : { text, state: "done" });
+    this.patch(
+      id,
+      this.ledger.positions.isWholeInItem(id, text) ? { state: "done" } : { text, state: "done" },
+    );
   }
 
   notice(code: NoticeItem["code"], text: string, id = randomId()): void {

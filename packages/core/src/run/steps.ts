@@ -11,6 +11,8 @@ import type { ClosedQuestion, Question, QuestionKind, QuestionSpec } from "../qu
 import type { Effect, EffectEnd, ShownTool } from "./effect";
 import type { ChatSoFar, ChatSoFarOptions } from "./history/chat-so-far";
 
+export type { ChatSoFar };
+
 /**
  * The one way for an agent to touch the engine.
  *

@@ -11,9 +11,8 @@ import { hasDefaultDeadline } from "../question/kinds";
 import type { ClosedFor, QuestionInput } from "../question/types";
 import { answersTo, asAgent, definitionOf } from "../run/definition";
 import type { EffectContext } from "../run/effect";
-import type { ChatSoFar } from "../run/history/chat-so-far";
 import { MAY_HAVE_HAPPENED, withCaveats } from "../run/history/sentences";
-import type { ChildOptions, ShownItem, Steps } from "../run/steps";
+import type { ChatSoFar, ChildOptions, ShownItem, Steps } from "../run/steps";
 
 /** What all workflows take. */
 export interface WorkflowSettings extends AgentSettings {

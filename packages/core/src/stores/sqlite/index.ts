@@ -29,7 +29,12 @@ export function sqliteStore(path: string): Store {
         const erased = await whenFree(() => createErasedRows(db));
         // A process may have died in the middle of an erase.
         await erased.deleteAll();
-        return await whenFree(() => ({ db, erased, reader: createReader(db), write: createWriter(db, erased) }));
+        return await whenFree(() => ({
+          db,
+          erased,
+          reader: createReader(db),
+          write: createWriter(db, erased),
+        }));
       } catch (error) {
         db.close();
         throw error;
