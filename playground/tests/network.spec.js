@@ -131,7 +131,7 @@ test("behind gzip, events arrive, and a cut or silent stream resumes where it wa
   const proxy = await startProxy(baseURL);
   try {
     await page.clock.install();
-    const loaded = page.waitForResponse(/\/api\/agent\/chat\/\w+$/);
+    const loaded = page.waitForResponse(/\/api\/agent\/chat\/\w+\?recent=\d+$/);
     await open(page, proxy.url);
     expect((await loaded).headers()["content-encoding"]).toBe("gzip");
     await send(page, "Set up a web project");

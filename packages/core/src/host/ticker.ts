@@ -3,11 +3,14 @@ import { chatsInLine, dueChats } from "../log/wake";
 import type { ChatKey } from "../protocol/types";
 import type { Runtime } from "../run/runtime";
 import { keyText } from "../stores/types";
+import { within } from "../timers";
 import type { Session } from "./session";
 import type { Slots } from "./slots";
 
 /** Chats that a tick opens together: enough to share a commit, and few enough to keep the heap small. */
 const PAGE = 25;
+/** One slow chat, such as a huge one that converts, keeps the next page waiting only this long. */
+const PAGE_PATIENCE_MS = 500;
 
 type WithSession = (key: ChatKey, task: (session: Session) => Promise<void>) => Promise<void>;
 
@@ -83,9 +86,8 @@ export class Ticker {
     const isIdle = (await fromStore(() => store.due(now, 1))).length === 0;
     if (!isIdle) {
       for await (const keys of this.#pages((limit) => dueChats(store, now, limit))) {
-        await Promise.all(
-          keys.map((key) => this.#serve(key, this.#dueFaults, (session) => session.serveDue())),
-        );
+        const served = keys.map((key) => this.#serve(key, this.#dueFaults, (session) => session.serveDue()));
+        await within(PAGE_PATIENCE_MS, Promise.all(served));
       }
     }
     this.#dueFaults.endPass();
@@ -112,7 +114,7 @@ export class Ticker {
         if (this.#isStopped) return slot();
         starts.push(this.#serve(key, this.#lineFaults, (session) => session.resume(slot)));
       }
-      await Promise.all(starts);
+      await within(PAGE_PATIENCE_MS, Promise.all(starts));
     }
     this.#lineFaults.endPass();
   }
@@ -133,19 +135,21 @@ export class Ticker {
     }
   }
 
-  async #serve(key: ChatKey, faults: Faults, start: (session: Session) => Promise<void>): Promise<void> {
-    try {
-      await this.withSession(key, async (session) => {
-        await start(session);
-        const work = session.untilIdle();
-        this.#working.add(work);
-        void work.then(() => this.#working.delete(work));
-      });
-    } catch (error) {
+  /** Resolves once the chat has been served. The work that this starts goes on. */
+  #serve(key: ChatKey, faults: Faults, start: (session: Session) => Promise<void>): Promise<void> {
+    let untilIdle: Promise<void> | undefined;
+    const served = this.withSession(key, async (session) => {
+      await start(session);
+      untilIdle = session.untilIdle();
+    }).catch((error: unknown) => {
       const isKnown = this.#dueFaults.has(key) || this.#lineFaults.has(key);
       faults.add(key);
       if (!isKnown) this.runtime.report(error, { source: "store", ...key });
-    }
+    });
+    const work = served.then(() => untilIdle);
+    this.#working.add(work);
+    void work.then(() => this.#working.delete(work));
+    return served;
   }
 }
 

@@ -70,6 +70,24 @@ test("a tick closes every overdue question at once, and resumes 50 runs at a tim
   expect(await app.store.due(Infinity, 10)).toEqual([]);
 });
 
+test("a chat that is slow to open keeps no other deadline waiting, and the tick waits for it", async () => {
+  const store = memoryStore();
+  const slow = { chatId: undefined, opened: deferred() };
+  const lookUp = async (key, name) => {
+    if (key.chatId === slow.chatId) await slow.opened.promise;
+    return store.lookUp(key, name);
+  };
+  const { app, model } = await overdue(30, {}, { store: { ...store, lookUp } });
+  model.letGo();
+  slow.chatId = "c0";
+  const ticked = app.server.tick();
+  await expect.poll(() => openQuestions(store)).toBe(1);
+
+  slow.opened.resolve();
+  await ticked;
+  expect(await statusesIn(store)).toEqual(new Set(["idle"]));
+});
+
 test("overlapping ticks and reads share one bound, and each tick waits for the runs", async () => {
   const { app, model, ids } = await overdue(6);
   await app.get("/chats");
