@@ -1,3 +1,4 @@
+import { nextTurn } from "#core/timers";
 import { defineAgent, tool } from "askback";
 import { scriptedModel } from "askback/testing";
 import * as z from "zod";
@@ -53,6 +54,8 @@ export function createAgent(probe) {
       async generate(request, { signal, onText }) {
         const reply = await script.generate(request, { signal, onText() {} });
         onText(reply.text.slice(0, 4));
+        // A reply that comes in one piece is one write, and a kill could never fall in the middle of it.
+        await nextTurn().then(nextTurn);
         await probe.reach("streaming");
         onText(reply.text.slice(4));
         return reply;
