@@ -245,3 +245,33 @@ describe("ask_user", () => {
     }
   });
 });
+
+test("a graph that fails while its checkpointer is slow to read still shows all that it did", async () => {
+  const { model } = await scriptedChatModel([calls(PAY), { text: "Paid.", ...calls(["look"]) }, OUTAGE]);
+  const pay = spyTool("pay", z.object({ amount: z.number() }));
+  const agent = createAgent({
+    model,
+    tools: [pay.tool, spyTool("look").tool],
+    middleware: [humanInTheLoopMiddleware({ interruptOn: { pay: true } })],
+    checkpointer: new MemorySaver(),
+  });
+  const modelFailed = deferred();
+  const slowGraph = {
+    checkpointer: agent.checkpointer,
+    stream: (input, config) => agent.stream(input, config),
+    async getState(config) {
+      if (pay.run.mock.calls.length) await modelFailed.promise;
+      return agent.getState(config);
+    },
+  };
+  const callbacks = [{ handleLLMError: () => void setImmediate(modelFailed.resolve) }];
+  const app = chatWith(slowGraph, { config: () => ({ callbacks }) });
+  await app.send();
+  const failed = await app.answer();
+  expect(failed.lastRun.status).toBe("failed");
+  expect(toolsOf(failed)).toMatchObject([
+    { name: "pay", status: "done" },
+    { name: "look", status: "done" },
+  ]);
+  expect(failed.items).toContainEqual(expect.objectContaining({ role: "assistant", text: "Paid." }));
+});

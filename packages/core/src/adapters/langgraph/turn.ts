@@ -115,17 +115,26 @@ export class GraphTurn {
     const { signal } = this.turn;
     const config = { ...this.#config, streamMode, subgraphs: true, durability: "sync", signal };
     this.#raised = new Set();
+    // When a node fails, LangGraph drops the chunks that are still unread. So each is read at once, and waits here.
+    let backlog = Promise.resolve();
     try {
       const chunks = (await this.graph.stream(input as never, config as never)) as AsyncIterable<Chunk>;
       for await (const chunk of chunks) {
-        this.#reporter.report(chunk);
-        if (chunk[1] !== "tasks") continue;
-        for (const { id } of chunk[2].interrupts ?? []) this.#raised.add(id);
-        await this.#noteDelivery();
+        backlog = backlog.then(() => this.#onChunk(chunk));
+        // A fault is thrown below, when the graph has ended.
+        backlog.catch(() => {});
       }
     } finally {
+      await backlog;
       await this.#noteDelivery();
     }
+  }
+
+  async #onChunk(chunk: Chunk): Promise<void> {
+    this.#reporter.report(chunk);
+    if (chunk[1] !== "tasks") return;
+    for (const { id } of chunk[2].interrupts ?? []) this.#raised.add(id);
+    await this.#noteDelivery();
   }
 
   /** Once the checkpointer has a result for each answered call, a retry repeats none, and need not be asked about. */
