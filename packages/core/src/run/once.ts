@@ -98,6 +98,8 @@ async function start(scope: Scope, path: string, effect: Effect, starts: string[
     stopProgress();
     if (!settled) return;
     if ("error" in settled && effect.rethrows) {
+      // The error may end the run, which drops unwritten changes. Appends keep their order, so this waits for them.
+      await execution.write(() => {});
       if (scope.isLive) throw settled.error;
       return;
     }

@@ -329,3 +329,26 @@ test("a delta gives the text back exactly", () => {
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test("what a turn showed just before it threw is kept", async () => {
+  const { agent } = scripted([
+    ({ text, tool }) => {
+      for (const id of ["a", "b", "c"]) {
+        tool({ id, name: "look" });
+        tool({ id, status: "done", output: id });
+      }
+      text("All three are there.");
+      throw new Error("Down");
+    },
+  ]);
+  const chat = openChat({ agent, onError() {} });
+  await chat.send("Go");
+  const { items, lastRun } = await chat.settled();
+  expect(lastRun.status).toBe("failed");
+  expect(items.slice(1, 5)).toMatchObject([
+    { status: "done", output: "a" },
+    { status: "done", output: "b" },
+    { status: "done", output: "c" },
+    { text: "All three are there.", state: "done" },
+  ]);
+});
