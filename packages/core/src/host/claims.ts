@@ -29,11 +29,11 @@ export class Claims {
     return isWanted ? claimableAt(work.passedOver, hostId) : Infinity;
   }
 
-  /** Takes the run's lease in this append, if the run is to be had and, where it needs one, a slot is free. */
-  claim(tx: Transaction, { needsSlot }: { needsSlot: boolean }): Claim | undefined {
+  /** Takes the run's lease in this append, if the run is to be had. One that may wait also needs a free slot. */
+  claim(tx: Transaction, { mayWait }: { mayWait: boolean }): Claim | undefined {
     const { work, now } = tx;
     if (this.claimableAt(tx) > now) return undefined;
-    if (needsSlot) {
+    if (mayWait) {
       this.#slot ??= this.slots.tryTake();
       if (!this.#slot) return undefined;
     }

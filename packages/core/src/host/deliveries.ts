@@ -7,6 +7,7 @@ import type { Delivery } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import type { Question } from "../question/types";
 import type { RunSession } from "../run/session";
+import type { DeliveryPace } from "./delivery-pace";
 
 /** An attempt is given up after this long, and another process may then make the next. */
 const ATTEMPT_MS = 20_000;
@@ -20,19 +21,15 @@ type Attempt =
   /** It arrived, or it is given up. `ref` is what the channel returned. */
   | { delivery: Delivery; ref?: Json };
 
-/** Marks the deliveries that are due as under way, so that no other process makes them meanwhile. */
-export function claimDeliveries(tx: Transaction): Delivery[] {
-  const due = nextDeliveries(tx.work).filter(({ dueAt }) => dueAt <= tx.now);
-  for (const delivery of due) {
-    delivery.attempts++;
-    delivery.dueAt = tx.now + ATTEMPT_MS * 1.5;
-  }
-  return due;
+interface Claimed {
+  delivery: Delivery;
+  /** Lets another delivery to its channel start. */
+  makeRoom: () => void;
 }
 
 /** Tells channels of one chat's questions, and records how that went. */
 export class Deliverer {
-  /** Attempts that end together share one append, since each append writes the whole outbox. */
+  /** Attempts that end together share one append. */
   readonly #unrecorded = new Set<Attempt>();
   /**
    * Keeps the chats that one outage hit from all coming back at one moment. Within a chat it is the same, so that
@@ -40,9 +37,28 @@ export class Deliverer {
    */
   readonly #jitter = 0.75 + Math.random() / 4;
 
-  constructor(private readonly session: RunSession) {}
+  constructor(
+    private readonly session: RunSession,
+    private readonly pace: DeliveryPace,
+  ) {}
 
-  async deliver(delivery: Delivery): Promise<void> {
+  /** Marks the deliveries that are due as under way, so that no other process makes them meanwhile. */
+  claim({ work, now }: Transaction, { mayWait }: { mayWait: boolean }): Claimed[] {
+    const claimed: Claimed[] = [];
+    for (const delivery of nextDeliveries(work).filter(({ dueAt }) => dueAt <= now)) {
+      const channel = String(delivery.channel);
+      if (mayWait && !this.pace.hasRoom(channel)) {
+        delivery.dueAt = this.pace.book(channel, now);
+        continue;
+      }
+      delivery.attempts++;
+      delivery.dueAt = now + ATTEMPT_MS * 1.5;
+      claimed.push({ delivery, makeRoom: this.pace.start(channel) });
+    }
+    return claimed;
+  }
+
+  async deliver({ delivery, makeRoom }: Claimed): Promise<void> {
     const { session } = this;
     const controller = new AbortController();
     const endJob = session.startJob(randomId(), { handOver() {}, abandon: () => controller.abort() });
@@ -52,6 +68,7 @@ export class Deliverer {
       (error: unknown) => this.#onFailure(delivery, error),
     );
     clearTimeout(timer);
+    makeRoom();
 
     this.#unrecorded.add(attempt);
     const recordAll = (tx: Transaction) => {

@@ -5,6 +5,7 @@ import { readSecretKeys } from "../run/seal";
 import type { Tracer } from "../run/tracer";
 import { keyText } from "../stores/types";
 import { within } from "../timers";
+import { DeliveryPace } from "./delivery-pace";
 import { guardReporter, logUnseenError, type OnError } from "./reporter";
 import { Session } from "./session";
 import { Slots } from "./slots";
@@ -27,6 +28,7 @@ export class Host {
   #sessions = new Map<string, Session>();
   #closing = Promise.resolve();
   readonly #slots: Slots;
+  readonly #pace = new DeliveryPace();
   readonly runtime: Runtime;
   ticker: Ticker;
 
@@ -52,7 +54,7 @@ export class Host {
     const name = keyText(key);
     let session = sessions.get(name);
     if (!session) {
-      session = new Session(this.runtime, key, this.#slots, () => sessions.delete(name));
+      session = new Session(this.runtime, key, this.#slots, this.#pace, () => sessions.delete(name));
       sessions.set(name, session);
     }
     return session;

@@ -1,22 +1,21 @@
 import type { ErrorContext } from "../errors";
 import { callOnce } from "../functions";
 import { ChatLog, type ChangeListener } from "../log/chat-log";
-import { enqueueDeliveries, eraseDeliveries, leaveDeliveries, nextDeliveries } from "../log/outbox";
-import { settleOverdue } from "../log/overdue";
+import { nextDeliveries } from "../log/outbox";
 import { isPassingStoreError } from "../log/pages";
-import { recallUntold } from "../log/recall";
 import { RUN_LEASE } from "../log/records";
 import type { Transaction } from "../log/transaction";
 import { earliest, needsOwner } from "../log/write";
 import type { ChatKey } from "../protocol/types";
 import { nextDueAt } from "../question/schedule";
-import { execute } from "../run/execute";
 import type { Runtime } from "../run/runtime";
 import { Secrets } from "../run/secrets";
 import type { Job, RunSession } from "../run/session";
 import { sleep } from "../timers";
 import { Claims } from "./claims";
-import { claimDeliveries, Deliverer } from "./deliveries";
+import { Committer } from "./committer";
+import { Deliverer } from "./deliveries";
+import type { DeliveryPace } from "./delivery-pace";
 import { EarliestAlarm } from "./earliest-alarm";
 import { Leases } from "./leases";
 import type { Slot, Slots } from "./slots";
@@ -32,7 +31,7 @@ export class Session implements RunSession {
   readonly secrets: Secrets;
   readonly #leases: Leases;
   readonly #claims: Claims;
-  readonly #deliverer = new Deliverer(this);
+  readonly #committer: Committer;
   readonly #subscribers = new Set<ChangeListener>();
   /** One check for each call of `until` that still waits. */
   readonly #checks = new Set<() => void>();
@@ -52,6 +51,7 @@ export class Session implements RunSession {
     readonly runtime: Runtime,
     key: ChatKey,
     slots: Slots,
+    pace: DeliveryPace,
     private readonly onGone: () => void,
   ) {
     this.#leases = new Leases(runtime.limits.leaseMs);
@@ -61,6 +61,7 @@ export class Session implements RunSession {
       slots,
       (slot) => void this.#enqueue(() => this.#catchUp(slot)),
     );
+    this.#committer = new Committer(this, this.#leases, this.#claims, new Deliverer(this, pace));
     this.log = new ChatLog(runtime.store, key, runtime.agents[0]?.name ?? "", (events) =>
       this.#notify(events),
     );
@@ -129,12 +130,7 @@ export class Session implements RunSession {
 
   /** `prepare` fetches what the decision needs from the archive, which is not cut again in between. */
   act<T>(decide: (tx: Transaction) => T, prepare?: (log: ChatLog) => Promise<unknown>): Promise<T> {
-    return this.#enqueue(async () => {
-      await this.log.read();
-      await this.log.archiveIfDue();
-      await prepare?.(this.log);
-      return this.#commit(decide);
-    });
+    return this.#enqueue(() => this.#readAndCommit(decide, prepare));
   }
 
   /** Reads, and does whatever has fallen due. */
@@ -143,16 +139,14 @@ export class Session implements RunSession {
   }
 
   /** Like `sync`, for a chat that the store lists as due. */
-  async serveDue(): Promise<void> {
+  serveDue(): Promise<void> {
     const { log, runtime } = this;
-    let revRead: number | undefined;
-    await this.act(
-      () => {},
-      async () => (revRead = log.head.rev),
-    );
-    // Format 1 lists a run that waits for a process as due. Any write moves it to the line of such runs.
-    if (log.head.rev === revRead && needsOwner(log.state, log.work))
-      await this.#enqueue(() => log.append(log.begin(runtime.now())));
+    return this.#enqueue(async () => {
+      const revRead = await this.#readAndCommit((tx) => tx.head.rev);
+      // Format 1 lists a run that waits for a process as due. Any write moves it to the line of such runs.
+      if (log.head.rev === revRead && needsOwner(log.state, log.work))
+        await log.append(log.begin(runtime.now()));
+    });
   }
 
   /** Like `sync`, with a slot for a run that waits for one. The slot goes back if it is not needed. */
@@ -163,7 +157,7 @@ export class Session implements RunSession {
   async persist<T>(decide: (tx: Transaction) => T, keepTrying = () => true): Promise<T | undefined> {
     for (let attempt = 0; !this.isGone; attempt++) {
       try {
-        return await this.#enqueue(() => this.#commit(decide));
+        return await this.#enqueue(() => this.#committer.commit(decide));
       } catch (error) {
         if (!isPassingStoreError(error)) throw error;
         if (attempt === 0) this.report(error, "store");
@@ -223,44 +217,14 @@ export class Session implements RunSession {
     return result;
   }
 
-  /** Decides again, on what the other writer stored, for as long as another writer comes first. */
-  async #commit<T>(decide: (tx: Transaction) => T): Promise<T> {
-    const settling = { isOwnLease: this.#leases.isOwn, attempts: this.runtime.limits.attempts };
-    if (this.log.stale) await this.log.read();
-    for (;;) {
-      const { untoldFrom } = this.log.work;
-      if (untoldFrom && this.runtime.channels?.length)
-        await recallUntold(this.log, untoldFrom, this.runtime.now());
-      const tx = this.log.begin(this.runtime.now());
-      // An append of its own, so that the verb then decides on a ledger that has it.
-      if (settleOverdue(tx, settling)) {
-        await this.#append(tx, { needsSlot: true });
-        continue;
-      }
-      const result = decide(tx);
-      // A run never waits behind others for what a person has just said or decided. A read adds nothing, so it may.
-      if (await this.#append(tx, { needsSlot: tx.events.length === 0 })) return result;
-    }
-  }
-
-  /** Claims in the same append whatever the chat needs done, so that no crash can fall between the two. */
-  async #append(tx: Transaction, options: { needsSlot: boolean }): Promise<boolean> {
-    const { channels } = this.runtime;
-    const claim = this.#claims.claim(tx, options);
-    if (channels) enqueueDeliveries(tx, channels);
-    else leaveDeliveries(tx);
-    if (tx.erase) eraseDeliveries(tx);
-    const deliveries = channels && this.isOpen ? claimDeliveries(tx) : [];
-
-    const hasChanged = tx.events.length > 0 || JSON.stringify(tx.work) !== JSON.stringify(this.log.work);
-    if (!hasChanged && this.#leases.nextRenewalAt(this.log.work) > tx.now) return true;
-    this.#leases.renew(tx.work, tx.now);
-    if (!(await this.log.append(tx))) return false;
-
-    const { run } = this.log.ledger;
-    if (claim && run && !this.isGone) execute(this, run, claim);
-    for (const delivery of deliveries) void this.#deliverer.deliver(delivery);
-    return true;
+  async #readAndCommit<T>(
+    decide: (tx: Transaction) => T,
+    prepare?: (log: ChatLog) => Promise<unknown>,
+  ): Promise<T> {
+    await this.log.read();
+    await this.log.archiveIfDue();
+    await prepare?.(this.log);
+    return this.#committer.commit(decide);
   }
 
   #nextDueAt(): number {
@@ -305,9 +269,7 @@ export class Session implements RunSession {
 
   async #readAndServe(slot?: Slot): Promise<void> {
     if (slot) this.#claims.hold(slot);
-    await this.log.read();
-    await this.log.archiveIfDue();
-    await this.#commit(() => {});
+    await this.#readAndCommit(() => {});
   }
 
   /** Only a chat that someone has open waits in memory. A tick finds the others in the store. */

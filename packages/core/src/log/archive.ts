@@ -1,5 +1,6 @@
 import { parseJson } from "../json";
 import { damagedChat, fromStore, type StoredChat } from "./pages";
+import type { OutboxPage } from "./records";
 
 // A long log is cut into parts, between runs. The events stay where they are. An index beside the log says where the
 // parts are and what is in them, so a process reads only the active part, which is the last, and looks the rest up.
@@ -52,6 +53,8 @@ interface Entries {
   run: { part: number };
   /** The positions of all the events of a closed question. */
   question: number[];
+  /** No part of the archive: see outbox-pages.ts. */
+  outbox: OutboxPage;
 }
 
 type Id = string | number;

@@ -5,6 +5,7 @@ import { EMPTY_HEAD, type Head, type StoreDriver } from "../stores/types";
 import { nextTurn } from "../timers";
 import { Ledger } from "./ledger";
 import { load, tryToArchive, withoutArchivedItems } from "./load";
+import { readWork } from "./outbox-pages";
 import { fromStore, readPage } from "./pages";
 import { ArchiveReader } from "./parts";
 import { questionsNamedIn, recallQuestions } from "./recall";
@@ -36,7 +37,7 @@ export class ChatLog {
   }
 
   begin(now: number): Transaction {
-    return new Transaction(this.key, this.head, this.state, this.ledger, now);
+    return new Transaction(this.key, this.head, this.state, this.ledger, this.work, now);
   }
 
   /** The archive as it is now. */
@@ -75,7 +76,7 @@ export class ChatLog {
 
   async #load(): Promise<void> {
     const { head, state, ledger } = await load(this, this.firstAgent);
-    const work = parseWork(head.work);
+    const work = await readWork(this, head);
     await recallQuestions(this, ledger, questionsNamedIn(work));
     this.ledger = ledger;
     this.work = work;
@@ -100,14 +101,15 @@ export class ChatLog {
       page = await readPage(this, page.until);
       events.push(...page.events);
     }
-    if (page.head.rev !== this.head.rev) {
-      const work = parseWork(page.head.work);
+    const { head } = page;
+    const hasNews = head.rev !== this.head.rev;
+    if (hasNews) {
+      const work = await readWork(this, head);
       await recallQuestions(this, this.ledger, questionsNamedIn(work));
       this.work = work;
-      this.stale = false;
-      this.#advance(page.head, events, reduce(this.state, events.filter(isPublic)));
     }
     this.stale = false;
+    if (hasNews) this.#advance(head, events, reduce(this.state, events.filter(isPublic)));
   }
 
   #advance(head: Head, events: Positioned<LogEvent>[], state: ChatState): void {

@@ -40,10 +40,10 @@ export function enqueueDeliveries(
   delete tx.work.untoldFrom;
   tx.work.outbox = tx.work.outbox.filter(({ channel }) => channel !== null);
   for (const news of allNews) {
-    const { type, vote, question } = news;
+    const { type, vote, question, seq } = news;
     for (const { name, update } of channels) {
       if (isUpdate(news) && !update) continue;
-      tx.work.outbox.push({ channel: name, type, vote, question, attempts: 0, dueAt: 0 });
+      tx.work.outbox.push({ channel: name, type, vote, question, seq, attempts: 0, dueAt: 0 });
     }
   }
 }

@@ -113,11 +113,12 @@ export interface Delivery {
   type: "opened" | "vote" | "reminder" | "escalation" | "closed";
   /** For a vote: which one it was, counted from 1. */
   vote?: number;
-  /** While it has no channel: its position in the log. `dueAt` is then when it happened. */
+  /** Its position in the log. Format 1 did not store that. */
   seq?: number;
   /** Only its id, since the ledger has the rest. Once the chat is erased, the question without its content. */
   question: Pick<Question, "id"> | Question;
   attempts: number;
+  /** While it has no channel: when it happened. */
   dueAt: number;
 }
 
@@ -140,12 +141,16 @@ export interface Work {
   outbox: Delivery[];
   /** What a channel returned for an opened question, until it has been told of the close. */
   refs: Record<string, Json>;
+  /** Present while `outbox` and `refs` are stored in this many pages of the index (log/outbox-pages.ts). */
+  outboxPages?: number;
   /** From this position on, questions opened or closed in a process that does not know the server's channels. */
   untoldFrom?: number;
   passedOver?: PassedOver;
   /** How often the run's process has died since the run last made progress, at the position `at`. */
   deaths?: { at: number; count: number };
 }
+
+export type OutboxPage = Pick<Work, "outbox" | "refs">;
 
 export const RUN_LEASE = "run";
 

@@ -1,10 +1,11 @@
 import { randomId } from "../id";
+import { asStored } from "../json";
 import type { ItemPatch, Positioned } from "../protocol/events";
 import { reduce } from "../protocol/reducer";
 import type { ChatKey, ChatState, Item, NoticeItem, QuestionItem } from "../protocol/types";
 import type { Head, StoredGrant } from "../stores/types";
 import type { Ledger } from "./ledger";
-import { isPublic, parseWork, type LogEvent, type StepChange, type Work } from "./records";
+import { isPublic, type LogEvent, type StepChange, type Work } from "./records";
 
 /** One append in the making. `state` and `work` follow each change; `ledger` is as it was before it. */
 export class Transaction {
@@ -20,10 +21,11 @@ export class Transaction {
     readonly head: Head,
     state: ChatState,
     readonly ledger: Ledger,
+    readonly workBefore: Work,
     readonly now: number,
   ) {
     this.state = state;
-    this.work = parseWork(head.work);
+    this.work = asStored(workBefore);
   }
 
   /** Whether the chat has no items, in the archive either. */

@@ -5,6 +5,7 @@ import { nextDueAt } from "../question/schedule";
 import type { Write } from "../stores/types";
 import { withoutCopies } from "./copies";
 import { nextDeliveries } from "./outbox";
+import { storeWork } from "./outbox-pages";
 import { RUN_LEASE, type LogEvent, type Work } from "./records";
 import { isReserved } from "./reserved";
 import { titleOf } from "./title";
@@ -28,12 +29,14 @@ export function toWrite(tx: Transaction): Write {
     ...nextDeliveries(work).map(({ dueAt }) => dueAt),
   ]);
   const wakeAt = needsOwner(state, work) ? wakeAtInLine(Math.ceil(dueAt), tx.now) : dueAt;
+  const { text, entries } = storeWork(tx);
   const write: Write = {
-    head: { rev: tx.head.rev + 1, seq: tx.head.seq + events.length, work: JSON.stringify(work) },
+    head: { rev: tx.head.rev + 1, seq: tx.head.seq + events.length, work: text },
     events,
     wakeAt: wakeAt === Infinity ? null : Math.ceil(wakeAt),
     questions: [],
   };
+  if (entries.size) write.entries = entries;
   if (tx.grants.length) write.grants = tx.grants;
   if (write.wakeAt === null && holdsNothing(tx)) {
     write.tombstone = true;

@@ -26,10 +26,7 @@ interface Unopened {
 /** The questions of each agent whose append has yet to come. */
 const unopened = new WeakMap<Scope, Set<Unopened>>();
 
-/**
- * Also opens the others of its batch that are ready. Each append writes the whole outbox, so with one for each
- * question, a channel that is down would cost the square of their number.
- */
+/** Also opens the others of its batch that are ready, so that a large batch takes one append. */
 async function openWithBatch(scope: Scope, own: Unopened): Promise<string> {
   const waiting = unopened.get(scope) ?? new Set();
   unopened.set(scope, waiting.add(own));

@@ -100,24 +100,3 @@ test("a stranger's answer does not run the tool's schema", async () => {
   );
   expect(check).not.toHaveBeenCalled();
 });
-
-test("with a channel down, the outbox that is written grows in line with the number of approvals", async () => {
-  fakeClock();
-  async function bytesWrittenFor(count) {
-    const inner = memoryStore();
-    const store = { ...inner, write: vi.fn(inner.write) };
-    const channel = channelWith(down);
-    const batch = calls(...Array.from({ length: count }, (_, n) => call("pay", { n })));
-    const agentOptions = { tools: { pay: spyTool({ needsApproval: true }) }, pauseAfter: false };
-    const app = serve([batch], agentOptions, { store, channels: [channel], onError() {} });
-    expect(await app.start()).toHaveLength(count);
-    for (let second = 0; second < 5; second++) {
-      await vi.advanceTimersByTimeAsync(1000);
-      await app.server.tick();
-    }
-    expect(channel.deliver.mock.calls.length).toBeGreaterThanOrEqual(3 * count);
-    return store.write.mock.calls.reduce((bytes, [, { head }]) => bytes + head.work.length, 0);
-  }
-  const [few, many] = [await bytesWrittenFor(50), await bytesWrittenFor(200)];
-  expect(many).toBeLessThan(5 * few);
-});

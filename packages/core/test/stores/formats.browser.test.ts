@@ -6,6 +6,7 @@ import { commands } from "vitest/browser";
 import { fillSample } from "./sample-app";
 import { finishesEveryRun, FORMATS } from "./sample-check";
 import { fillLongChat } from "./sample-long-chat";
+import { fillOutbox } from "./sample-outbox";
 
 const fileOf = (format) => `packages/core/test/stores/fixtures/format-${format}/indexeddb.json`;
 
@@ -22,6 +23,7 @@ if (import.meta.env.VITE_RECORD_SAMPLE) {
     const name = randomId();
     await fillSample(indexedDbStore(name));
     await fillLongChat(indexedDbStore(name));
+    await fillOutbox(indexedDbStore(name));
     const db = await resultOf(indexedDB.open(name));
     const stores = await Promise.all(Array.from(db.objectStoreNames, (store) => dump(db, store)));
     await commands.writeFile(fileOf(db.version), `${JSON.stringify(stores)}\n`, { flag: "wx" });

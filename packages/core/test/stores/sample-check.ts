@@ -3,6 +3,7 @@ import { createAgentServer } from "#core/server/server";
 import { expect, onTestFinished } from "vitest";
 import { KINDS, sampleChat } from "./sample-app";
 import { ESSAY, longChat, PASSWORD } from "./sample-long-chat";
+import { OUTBOX_KEY, outboxServer, REFS } from "./sample-outbox";
 
 // Every release must pass this for the sample of every format before it. Mend the code, never the sample.
 export const FORMATS = Array.from({ length: FORMAT }, (_, i) => i + 1);
@@ -41,7 +42,18 @@ export async function finishesEveryRun(store, format) {
   const { chat } = sampleChat(store, "new");
   onTestFinished(chat.close);
   expect((await chat.run("Hi")).text).toBe("Hello.");
-  if (format >= 2) await goesOnWithLongChat(store);
+  if (format < 2) return;
+  await goesOnWithLongChat(store);
+  await closesWithStoredRefs(store);
+}
+
+async function closesWithStoredRefs(store) {
+  const { value: page } = await store.lookUp(OUTBOX_KEY, "outbox:1");
+  expect(page, "the sample's outbox has no pages").toBeDefined();
+  const { server, closedRefs } = outboxServer(store);
+  await server.chat(OUTBOX_KEY).cancel();
+  await server.close();
+  expect(closedRefs.sort()).toEqual(REFS);
 }
 
 async function goesOnWithLongChat(store) {

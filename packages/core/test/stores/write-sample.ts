@@ -9,6 +9,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fillSample, KINDS } from "./sample-app";
 import { fillLongChat } from "./sample-long-chat";
+import { fillOutbox } from "./sample-outbox";
 
 const target = join(import.meta.dirname, "fixtures", `format-${FORMAT}`);
 if (existsSync(target) && !process.argv.includes("--replace")) {
@@ -19,6 +20,7 @@ const folder = mkdtempSync(join(tmpdir(), "askback-sample-"));
 const path = join(folder, "sample.db");
 await fillSample(sqliteStore(path));
 await fillLongChat(sqliteStore(path));
+await fillOutbox(sqliteStore(path));
 
 const db = new Database(path);
 const select = (query) => db.prepare(query).raw().all();
@@ -36,7 +38,7 @@ const files = {
   "postgres.sql": [
     // Without the schema's name, so that the sample loads into any.
     createTables("sample").replaceAll('"sample".', "").replace(/^ {2}/gm, "").trim(),
-    `ALTER TABLE askback_chats ALTER id RESTART WITH ${KINDS.length + 2};`,
+    `ALTER TABLE askback_chats ALTER id RESTART WITH ${KINDS.length + 3};`,
   ],
   "rows.sql": ["askback_chats", "askback_events", "askback_index", "askback_questions", "askback_grants"].map(
     inserts,
