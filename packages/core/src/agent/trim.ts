@@ -1,4 +1,4 @@
-import { trimmedPath } from "../log/paths";
+import { shortenedPath, trimmedPath } from "../log/paths";
 import type { ModelMessage, ModelRequest, ModelTool } from "../models/types";
 import type { ChatSoFar, Steps } from "../run/steps";
 
@@ -25,6 +25,15 @@ const CUT = "\n[The rest of this result was cut, because it is too long. Ask for
 /** A cut result keeps at least this much, so that the model can tell what it was. */
 const LEAST_RESULT_TOKENS = 50;
 
+/** The most of a request's room that one older result may take, so that it does not crowd out everything around it. */
+const OLDER_RESULT_SHARE = 1 / 4;
+
+/**
+ * The room is what the instructions, the tools and the run's message leave of a request. It is not known yet when the
+ * chat is read, so it is guessed low: that reads a few exchanges too many, rather than too few.
+ */
+const GUESSED_ROOM_SHARE = 1 / 4;
+
 /** An estimate, since each model has its own tokenizer. It errs on the high side for English. */
 function tokensOfText(text: string): number {
   const beyondAscii = text.replace(/[\0-\x7f]+/g, "").length;
@@ -46,7 +55,7 @@ export function tokensOf({ instructions, tools, messages }: ModelRequest): numbe
 
 /** About the fewest tokens that an older exchange can be cut to in a request of this size. */
 export function tokensOnceCut(exchange: ModelMessage[], maxTokens: number): number {
-  return tokensOfMessages(cutResults(exchange, maxTokens / 16));
+  return tokensOfMessages(cutResults(exchange, maxTokens * GUESSED_ROOM_SHARE * OLDER_RESULT_SHARE));
 }
 
 /** Tells the person that earlier runs were left out or cut, unless the last run did: that is no news. */
@@ -60,7 +69,7 @@ export async function noteEarlierTrimmed(steps: Steps, { wasTrimmedBefore }: Cha
 /** Tells the person, once for each agent in a run, that the run's own steps were left out or cut. */
 export async function noteCurrentTrimmed(steps: Steps): Promise<void> {
   const text = "This work is longer than the model can read, so it was given only part of it.";
-  await steps.show(`${steps.path}/shortened`, { type: "notice", code: "history_trimmed", text });
+  await steps.show(shortenedPath(steps.path), { type: "notice", code: "history_trimmed", text });
 }
 
 /**
@@ -76,8 +85,7 @@ export function trimToFit(conversation: Conversation, maxTokens: number): Trimme
   const told = `${instructions}\n\n${LEFT_OUT}`;
   const [opening = [], ...turns] = splitBefore(current, "assistant");
   let room = maxTokens - tokensOf({ instructions: told, tools, messages: opening });
-  // No older result may crowd out everything around it.
-  const olderResultTokens = room / 4;
+  const olderResultTokens = room * OLDER_RESULT_SHARE;
   const lastTurn = cutToShare(turns.pop() ?? [], room);
   room -= tokensOfMessages(lastTurn);
 

@@ -36,6 +36,9 @@ export const reasoningPath = (turn: string) => `${turn}/reasoning`;
 /** Says that this agent was given only part of the runs before its own. */
 export const trimmedPath = (agent: string) => `${agent}/trimmed`;
 
+/** Says that this agent was given only part of its own turns in this run. */
+export const shortenedPath = (agent: string) => `${agent}/shortened`;
+
 export const checkpointPath = (agent: string) => `${agent}/checkpoint`;
 
 /** A step under a key that someone else chose. The "@" keeps it apart from the paths above. */

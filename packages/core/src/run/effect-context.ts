@@ -21,7 +21,7 @@ export function createEffectContext(
   activity: Activity,
   once: Once,
 ) {
-  const { progressLength, replyLength } = scope.runtime.limits;
+  const { replyLength } = scope.runtime.limits;
   // A workflow's step and an external agent's turn may be a run's last act, which a checkpoint must not undo.
   const checkTime = effect.tool && createTimeCheck(scope, path);
   const progressLine = createProgressLine(scope, path);
@@ -31,7 +31,7 @@ export function createEffectContext(
       activity.alive();
       if (activity.signal.aborted) return;
       checkTime?.();
-      if (text !== undefined) progressLine.set(endOf(scope.redact.text(String(text)), progressLength));
+      if (text !== undefined) progressLine.set(String(text));
     },
     cutReply(text) {
       if (text.length <= replyLength) return text;
@@ -44,11 +44,6 @@ export function createEffectContext(
     once: createInnerOnce(scope, activity, once),
   };
   return { context, stopProgress: progressLine.stop };
-}
-
-/** The end of a progress text is its newest part. */
-function endOf(text: string, length: number): string {
-  return text.length > length ? `…${text.slice(-length).replace(/^\p{Surrogate}/u, "")}` : text;
 }
 
 function createAsk(scope: Scope, path: string, activity: Activity): Ask {

@@ -13,6 +13,11 @@ export function startOf(text: string, length: number): string {
   return structuredClone(text.slice(0, splitsPair ? end - 1 : end));
 }
 
+/** The end of a text, without half an emoji at its start. An ellipsis stands for what is left out. */
+export function endOf(text: string, length: number): string {
+  return text.length > length ? `…${text.slice(-length).replace(/^\p{Surrogate}/u, "")}` : text;
+}
+
 export const CUT_MARK = "\n\n[The rest was cut, because it is too long.]";
 
 /** A text that is longer than `length` ends there, with a mark that says so. */

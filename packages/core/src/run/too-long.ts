@@ -30,10 +30,11 @@ export function tooLongTurn(text: string, { replyLength }: ChatLimits): Turn {
 }
 
 /** The text that an agent ends with. A reply that was let through is never cut here. */
-export const cutAgentText = (text: string, { replyLength, resultLength }: ChatLimits) =>
-  text.length > Math.max(replyLength, resultLength) + CUT_MARK.length
-    ? cutText(text, Math.max(replyLength, resultLength))
-    : text;
+export function cutAgentText(text: string, { replyLength, resultLength }: ChatLimits): string {
+  const limit = Math.max(replyLength, resultLength);
+  // A text that was cut before is longer by its mark, and must not get a second one.
+  return text.length > limit + CUT_MARK.length ? cutText(text, limit) : text;
+}
 
 /** A tool's outcome within the limit. Give it one whose secrets are hidden, since half a secret is not found. */
 export function cutOutcome(outcome: Outcome, { resultLength }: ChatLimits): Outcome {

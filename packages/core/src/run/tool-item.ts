@@ -6,6 +6,7 @@ import type { ToolItem } from "../protocol/types";
 import type { ShownTool } from "./effect";
 import { toPublicError } from "./public-error";
 import type { Scope } from "./scope";
+import { endOf } from "./shorten";
 import { createThrottle } from "./throttle";
 
 export type ToolEnding = Pick<ToolItem, "status" | "output" | "error">;
@@ -48,7 +49,8 @@ export function createProgressLine(scope: Scope, path: string) {
   );
   return {
     set(text: string) {
-      progress = scope.redact.text(text);
+      // The end of a progress text is its newest part.
+      progress = endOf(scope.redact.text(text), scope.runtime.limits.progressLength);
       throttle.changed();
     },
     stop: throttle.stop,
