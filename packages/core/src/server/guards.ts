@@ -40,15 +40,15 @@ export function checkOrigin({ headers, url }: Request, allowed: readonly string[
 }
 
 /** Counts for each user, in this process. */
-export function createQuotas({ requestsPerMinute, streamsPerUser }: ServerLimits) {
+export function createQuotas({ requestsPerMinute, streamsPerUser }: ServerLimits, now: () => number) {
   const streams = new Map<string, number>();
   const requests = new Map<string, number>();
   let minute = 0;
   return {
     countRequest({ id }: User): void {
-      const now = Math.floor(Date.now() / 60_000);
-      if (now !== minute) requests.clear();
-      minute = now;
+      const thisMinute = Math.floor(now() / 60_000);
+      if (thisMinute !== minute) requests.clear();
+      minute = thisMinute;
       const count = (requests.get(id) ?? 0) + 1;
       requests.set(id, count);
       if (count <= requestsPerMinute) return;

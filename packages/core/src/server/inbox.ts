@@ -49,7 +49,7 @@ const cursorOf = ({ askedAt, id }: Question): Cursor => [askedAt, id];
 
 /** `undefined` when its chat fails, which must not fail a list of many. */
 async function upToDate(service: Service, key: ChatKey, question: Question): Promise<Question | undefined> {
-  const isDue = (nextDueAt(question) ?? Infinity) <= Date.now();
+  const isDue = (nextDueAt(question) ?? Infinity) <= service.host.runtime.now();
   if (!isDue) return question;
   return service
     .withChat(key, (session) => currentQuestion(session, question.id))

@@ -32,8 +32,8 @@ interface Env {
 
 export function createRoutes(service: Service, options: ServerOptions, limits: ServerLimits): Hono<Env> {
   const { basePath, channels = [], allowedOrigins = [] } = options;
-  const { store } = service.host.runtime;
-  const quotas = createQuotas(limits);
+  const { store, now } = service.host.runtime;
+  const quotas = createQuotas(limits, now);
   const root = new Hono<Env>({ strict: false });
   root.onError((error, c) => {
     const where = { userId: c.get("user")?.id, chatId: c.req.param("chatId") };
@@ -83,7 +83,7 @@ export function createRoutes(service: Service, options: ServerOptions, limits: S
     quotas.countRequest(c.var.user);
     await next();
     const { headers } = c.res;
-    headers.set(NOW_HEADER, String(Date.now()));
+    headers.set(NOW_HEADER, String(now()));
     headers.set("x-content-type-options", "nosniff");
     if (!headers.has("cache-control")) headers.set("cache-control", "no-store");
   });

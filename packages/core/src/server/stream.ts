@@ -113,8 +113,8 @@ export function liveEvents(
   const heartbeat = setInterval(() => {
     if (!isFull()) send(": heartbeat\n\n");
   }, HEARTBEAT_MS);
-  const endsAt = Date.now() + lifetimeMs;
-  const stopAlarm = alarm(() => endsAt - Date.now(), close);
+  const endsAt = runtime.now() + lifetimeMs;
+  const stopAlarm = alarm(() => endsAt - runtime.now(), close);
 
   function end() {
     if (hasEnded) return;
