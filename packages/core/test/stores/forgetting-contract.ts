@@ -1,12 +1,11 @@
 import { EMPTY_HEAD } from "#core/stores/types";
 import { describe, expect, test } from "vitest";
-import { asked, key, line, step, watched } from "./writes";
+import { asked, AWKWARD, chat, key, line, step, watched } from "./writes";
 
-const chat = (chatId, userId = "ann") => ({ userId, chatId });
 const bury = (rev) => step(rev, { erase: true, tombstone: true });
 
 /** The part of the contract on erasing for good. `stores` gives two stores on one empty place. */
-export function forgettingContract(stores, awkwardTexts) {
+export function forgettingContract(stores) {
   describe("a tombstone", () => {
     test("is in no list, and is read and watched like any chat", async () => {
       const [store, other] = stores();
@@ -47,10 +46,10 @@ export function forgettingContract(stores, awkwardTexts) {
 
     test("stands for its own key alone", async () => {
       const [store, other] = stores();
-      for (const text of awkwardTexts) expect(await store.write(chat(text, text), bury(1))).toBe(true);
+      for (const text of AWKWARD) expect(await store.write(chat(text, text), bury(1))).toBe(true);
       await store.write(chat("bc", "a"), bury(1));
       expect((await other.read(chat("c", "ab"), 0)).head).toEqual(EMPTY_HEAD);
-      for (const userId of [...awkwardTexts, '"']) expect(await other.chatIds(userId, 9)).toEqual([]);
+      for (const userId of [...AWKWARD, '"']) expect(await other.chatIds(userId, 9)).toEqual([]);
     });
   });
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { grant, key, step } from "./writes";
+import { AWKWARD, grant, key, step } from "./writes";
 
 /** The part of the contract on grants. `stores` gives two stores on one empty place. */
-export function grantsContract(stores, awkwardTexts) {
+export function grantsContract(stores) {
   describe("grants", () => {
     test("are stored with their write, under the user who answered, and listed newest first", async () => {
       const [store, other] = stores();
@@ -37,7 +37,7 @@ export function grantsContract(stores, awkwardTexts) {
 
     test("keep any string apart from every other", async () => {
       const [store, other] = stores();
-      const grants = awkwardTexts.map((text) =>
+      const grants = AWKWARD.map((text) =>
         grant(text, { userId: text, agentPath: [text], tool: text, scope: text }),
       );
       await store.write(key, step(1, { grants }));

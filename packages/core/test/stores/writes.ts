@@ -49,3 +49,23 @@ export function noise(length, seed = 1) {
     return (seed % 36).toString(36);
   }).join("");
 }
+
+/** Texts that a database might mangle, or take for one another. */
+export const AWKWARD = [
+  "",
+  " ",
+  "a\0b",
+  "a\0c",
+  "\ud800",
+  "\ud801",
+  "\ufffd",
+  "\\u0000",
+  `'";--{,}`,
+  "é",
+  "É",
+  "😀",
+  "NULL",
+];
+
+export const chat = (chatId, userId = "ann") => ({ userId, chatId });
+export const idsIn = (entries) => entries.map(({ question }) => question.id);
