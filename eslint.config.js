@@ -54,6 +54,10 @@ export default defineConfig(
     rules: {
       "@typescript-eslint/no-explicit-any": "error",
       "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
+      "no-restricted-properties": [
+        "error",
+        { object: "vi", property: "waitFor", message: "It gives up after a second. Use expect.poll." },
+      ],
     },
   },
   { files: ["**/*.{tsx,jsx}", "packages/react/src/**/*.ts"], extends: [reactHooks.configs.flat.recommended] },

@@ -20,14 +20,20 @@ const toolStatus = (chat) => itemsOf(chat, "tool")[0].status;
 
 /** A tool that reports progress every 10 s until the test ends it. */
 function longTool(options = {}) {
-  const end = deferred();
+  const [start, end] = [deferred(), deferred()];
   const signals = [];
   function execute(_, { progress, signal }) {
     signals.push(signal);
     const timer = setInterval(() => progress("Still at it"), 10_000);
+    start.resolve();
     return end.promise.finally(() => clearInterval(timer));
   }
-  return { tool: spyTool({ ...options, execute }), finish: () => end.resolve("All rows"), signals };
+  return {
+    tool: spyTool({ ...options, execute }),
+    started: start.promise,
+    finish: () => end.resolve("All rows"),
+    signals,
+  };
 }
 
 async function atCheckpoint(toolOptions = {}) {
@@ -40,6 +46,7 @@ async function atCheckpoint(toolOptions = {}) {
   const chat = openChat({ agent, store: process.store });
   await chat.send("Go");
   if (toolOptions.needsApproval) await chat.answer((await chat.settled()).pending[0].id);
+  await long.started;
   await pass(MINUTE - 1);
   expect(chat.getState().pending).toEqual([]);
   await pass(1);
@@ -118,11 +125,12 @@ test("a typed message reaches the model after the tool's result", async () => {
 
 test("a message that is typed during a background call reaches the model too", async () => {
   fakeClock();
-  const { tool, finish } = longTool({ needsApproval: { background: true } });
+  const { tool, started, finish } = longTool({ needsApproval: { background: true } });
   const options = { tools: { work: tool }, pauseAfter: { timeoutMinutes: 1 } };
   const { chat, model } = setUp([calls(call("work")), say("It waits"), say("Done")], options);
   await chat.send("Go");
   await chat.answer((await chat.settled()).pending[0].id);
+  await started;
   await pass(MINUTE);
   await chat.send("Be brief");
   finish();

@@ -121,7 +121,7 @@ test("toModelOutput gets the whole result, and what it makes is kept", async () 
 test("a thrown message and a progress text are bounded too", async () => {
   async function execute(_, { progress }) {
     progress(`${"old ".repeat(5000)}newest`);
-    await vi.waitFor(() => expect(itemsOf(chat, "tool")[0].progress).toMatch(/^….{94}newest$/));
+    await expect.poll(() => itemsOf(chat, "tool")[0].progress).toMatch(/^….{94}newest$/);
     throw new Error("Bad row. ".repeat(5000));
   }
   const tools = { work: spyTool({ execute }) };

@@ -49,10 +49,10 @@ async function overdue(count, modelOptions?, options?) {
   return { app, model, ids, pass };
 }
 
-const holding = (model, count) => vi.waitFor(() => expect(model.held).toHaveLength(count), 10_000);
+const holding = (model, count) => expect.poll(() => model.held).toHaveLength(count);
 const openQuestions = (store) => store.chats("ann", 500).then((all) => all.filter(isWaiting).length);
 const isWaiting = ({ status }) => status === "waiting";
-const allClosed = (store) => vi.waitFor(async () => expect(await openQuestions(store)).toBe(0), 10_000);
+const allClosed = (store) => expect.poll(() => openQuestions(store)).toBe(0);
 const statusesIn = async (store) => new Set((await store.chats("ann", 500)).map(({ status }) => status));
 
 test("a tick closes every overdue question at once, and resumes 50 runs at a time", async () => {
@@ -124,10 +124,10 @@ test("a chat that someone has open gets the next slot", async () => {
   await holding(model, 2);
   const watched = app.server.chat({ userId: "ann", chatId: "c5" });
   watched.subscribe(() => {});
-  await vi.waitFor(() => expect(watched.getState().activeRun?.working).toBe(true));
+  await expect.poll(() => watched.getState().activeRun?.working).toBe(true);
 
   model.held[0].resolve();
-  await vi.waitFor(() => expect(model.resumed).toEqual(["c0", "c1", "c5"]));
+  await expect.poll(() => model.resumed).toEqual(["c0", "c1", "c5"]);
   model.letGo();
   await ticked;
   await watched.close();
@@ -154,18 +154,18 @@ test("the timer serves fresh deadlines and deliveries behind a backlog, without 
   };
   const { app, model, ids, pass } = await overdue(6, {}, options);
   await holding(model, 2);
-  await vi.waitFor(() => expect(closed).toHaveLength(6));
+  await expect.poll(() => closed).toHaveLength(6);
 
   await app.start("fresh");
   store.read.mockClear();
   pass(DEADLINE_MS);
-  await vi.waitFor(() => expect(closed).toContain("fresh"));
+  await expect.poll(() => closed).toContain("fresh");
   store.due.mockClear();
-  await vi.waitFor(() => expect(store.due.mock.calls.length).toBeGreaterThan(10));
+  await expect.poll(() => store.due.mock.calls.length).toBeGreaterThan(10);
   expect(store.read.mock.calls.filter(([{ chatId }]) => ids.includes(chatId))).toEqual([]);
 
   model.letGo();
-  await vi.waitFor(() => expect(model.resumed).toHaveLength(7));
+  await expect.poll(() => model.resumed).toHaveLength(7);
   await app.server.close();
 });
 
@@ -181,12 +181,12 @@ test("a failed delivery is tried again in a chat whose run waits in line", async
   isDown = true;
   const first = app.server.tick();
   await holding(model, 2);
-  await vi.waitFor(() => expect(onError).toHaveBeenCalledTimes(5));
+  await expect.poll(() => onError).toHaveBeenCalledTimes(5);
 
   isDown = false;
   pass(2000);
   const second = app.server.tick();
-  await vi.waitFor(() => expect(delivered).toEqual(expect.arrayContaining(ids.slice(2))));
+  await expect.poll(() => delivered).toEqual(expect.arrayContaining(ids.slice(2)));
   expect(model.resumed).toHaveLength(2);
   model.letGo();
   await Promise.all([first, second]);

@@ -29,7 +29,7 @@ function setUp() {
       void owner
         .ask({ kind: "approval", tool: "pay", input: {}, text: "Pay?", assignee: { user: "boss" } })
         .catch(() => {});
-      await vi.waitFor(() => expect(owner.getState().pending).toHaveLength(1));
+      await expect.poll(() => owner.getState().pending).toHaveLength(1);
       await this.talk("a", "b");
       return owner.getState().pending[0];
     },
@@ -91,7 +91,7 @@ test.each(["the stream", "a reload"])("an older question's close is told once, b
   await world.talk("c", "d", "e");
   await world.app.post(`/questions/${id}/decline`, { feedback: "Too much" }, "boss");
   await chat.settled();
-  await vi.waitFor(() => expect(closed).toHaveBeenCalled());
+  await expect.poll(() => closed).toHaveBeenCalled();
   const question = { id, text: "Pay?", status: "declined", feedback: "Too much", closedBy: "boss" };
   expect(chat.getState()).toMatchObject({ pending: [], earlierQuestions: [question] });
 
@@ -127,7 +127,7 @@ test("a page that arrives after an erase brings nothing back", async () => {
   const loading = chat.loadEarlier();
   await fetched.promise;
   await world.app.request("DELETE", "/chat/c");
-  await vi.waitFor(() => expect(texts(chat)).toEqual([]));
+  await expect.poll(() => texts(chat)).toEqual([]);
   arrival.resolve();
   await loading;
   expect(chat.getState()).toMatchObject({ items: [], pending: [], hasEarlier: false });
@@ -160,7 +160,7 @@ test("run gives its own run's result, although its message is not among the firs
   await asked.promise;
   await app.post("/chat/c/messages", { text: "Next" });
   queued.resolve();
-  await vi.waitFor(() => expect(texts(chat)).toEqual(["Mine", "Next"]));
+  await expect.poll(() => texts(chat)).toEqual(["Mine", "Next"]);
   second.resolve(say("For mine"));
   expect(await result).toMatchObject({ text: "For mine" });
   third.resolve(say("For the next"));

@@ -53,7 +53,10 @@ test("a secret that a model asks for reaches its tool, and is nowhere else, howe
         const value = await context.reveal(handle);
         revealed.push(value);
         context.progress(`Using ${value}`);
-        await new Promise(setImmediate);
+        // Progress is stored a moment later, and not at all if the call has ended by then.
+        const withProgress = async () =>
+          (await app.get("/chat/c")).body.items.filter(({ progress }) => progress);
+        await expect.poll(withProgress).toHaveLength(3);
         return leak(value, context);
       },
     });

@@ -68,7 +68,7 @@ test("a run that a deadline resumes under a stream is kept alive, also once the 
   expect(keptAlive).toBe(1);
 
   reply.resolve(say("Done"));
-  await vi.waitFor(() => expect(keptAlive).toBe(0));
+  await expect.poll(() => keptAlive).toBe(0);
   expect(await app.store.chats("ann", 1)).toMatchObject([{ status: "idle" }]);
 });
 
