@@ -41,6 +41,7 @@ export const panelLabels = {
   queuedPastStop: "Queued. It starts even after Stop. Cancel takes it back.",
   cancelledWhileQueued: "The run was cancelled first.",
   pausing: "Pausing after this step…",
+  stopping: "Stopping after this step…",
   /** Of a task or a call that waits for a person. */
   waiting: "Waiting",
   thinking: "Thinking…",

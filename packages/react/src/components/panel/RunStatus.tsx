@@ -3,7 +3,7 @@ import { asError } from "../../hooks/use-chat-source";
 import { panelLabels } from "../../labels/panel";
 import { announce } from "../../lib/announce";
 import { useLabels, useLocale } from "../../lib/settings";
-import { activePlan, workingAgents } from "./activity";
+import { activePlan, isStopping, workingAgents } from "./activity";
 import { SmallButton } from "./SmallButton";
 import { PlanCount } from "./PlanProgress";
 import type { PanelChat } from "./types";
@@ -109,7 +109,7 @@ export function RunStatus({ chat, controls }: StatusProps) {
   return (
     <div data-askback="panel-status" data-state={state}>
       <span>
-        {words[state]}
+        {isStopping(chat) ? labels.stopping : words[state]}
         {plan && " · "}
         {plan && <PlanCount item={plan} agents={agents} />}
       </span>

@@ -55,6 +55,17 @@ export function workingAgents(chat: ChatState, agents: AgentItem[]): string[] {
   return [...new Set(working.flatMap((agent) => titlesOf(agent).slice(-1)))];
 }
 
+const isRefusedCheckpoint = (item: Item) =>
+  item.type === "question" &&
+  item.question.kind === "checkpoint" &&
+  (item.question.status === "declined" || item.question.status === "timed_out");
+
+/** Whether a call that began before a Stop is still running. The run ends when it does. */
+export function isStopping({ items }: ChatState): boolean {
+  const oldestCall = items.findIndex((item) => item.type === "tool" && item.status === "running");
+  return oldestCall >= 0 && items.slice(oldestCall).some(isRefusedCheckpoint);
+}
+
 /** The chat's status, but for background approvals, which make it `waiting` although they hold nothing up. */
 export function foregroundStatus({ status, pending, activeRun }: ChatState): ChatState["status"] {
   if (pending.length === 0 || !pending.every(isBackground)) return status;

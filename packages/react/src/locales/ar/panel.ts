@@ -44,6 +44,7 @@ export const panel: PanelLabels = {
   queuedPastStop: "في قائمة الانتظار. تبدأ حتى بعد الإيقاف، والإلغاء يسحبها.",
   cancelledWhileQueued: "أُلغي التشغيل قبل دورها.",
   pausing: "سيتوقف مؤقتًا بعد هذه الخطوة…",
+  stopping: "سيتوقف بعد هذه الخطوة…",
   waiting: "في الانتظار",
   thinking: "جارٍ التفكير…",
   reasoning: "خطوات التفكير",

@@ -45,6 +45,7 @@ export const panel: PanelLabels = {
     "In der Warteschlange. Startet auch nach dem Anhalten. Abbrechen nimmt die Nachricht zurück.",
   cancelledWhileQueued: "Der Lauf wurde vorher abgebrochen.",
   pausing: "Pausiert nach diesem Schritt…",
+  stopping: "Hält nach diesem Schritt an…",
   waiting: "Wartet",
   thinking: "Denkt nach…",
   reasoning: "Gedankengang",
