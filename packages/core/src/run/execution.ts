@@ -35,6 +35,7 @@ export class Execution {
   readonly #endCallbacks = new Set<() => void>();
   readonly #endJob: () => void;
   readonly #unsubscribe: () => void;
+  #lastWrite: Promise<unknown> = Promise.resolve();
   #stallLimitMs = Infinity;
   #stopStallAlarm = () => {};
   /** Set when this host leaves the run because it lacks something. */
@@ -119,8 +120,11 @@ export class Execution {
     const markDone = this.scheduler.markWriting();
     const ifStillRunning = (tx: Transaction) =>
       !this.isOver && tx.ledger.run === this.run ? decide(tx) : undefined;
+    // One at a time, or a write that waits to be tried again would be overtaken by those after it.
+    const written = this.#lastWrite.then(() => this.session.persist(ifStillRunning, () => !this.isOver));
+    this.#lastWrite = written.catch(() => {});
     try {
-      return await this.session.persist(ifStillRunning, () => !this.isOver);
+      return await written;
     } finally {
       markDone();
     }
