@@ -154,10 +154,14 @@ export class Session implements RunSession {
     return this.#enqueue(() => this.#readAndServe(slot));
   }
 
-  async persist<T>(decide: (tx: Transaction) => T, keepTrying = () => true): Promise<T | undefined> {
+  persist<T>(decide: (tx: Transaction) => T, keepTrying = () => true): Promise<T | undefined> {
+    return this.outlastOutage(() => this.#enqueue(() => this.#committer.commit(decide)), keepTrying);
+  }
+
+  async outlastOutage<T>(task: () => Promise<T>, keepTrying: () => boolean): Promise<T | undefined> {
     for (let attempt = 0; !this.isGone; attempt++) {
       try {
-        return await this.#enqueue(() => this.#committer.commit(decide));
+        return await task();
       } catch (error) {
         if (!isPassingStoreError(error)) throw error;
         if (attempt === 0) this.report(error, "store");

@@ -2,7 +2,7 @@ import { AskbackError, messageOf } from "../errors";
 import { isRecord } from "../json";
 import type { Positioned } from "../protocol/events";
 import type { ChatKey } from "../protocol/types";
-import { damagedLog } from "../stores/errors";
+import { damagedLog, isDamagedLog } from "../stores/errors";
 import type { Head, StoreDriver, StoredEvent } from "../stores/types";
 import { fillCopy, isCopy, originalIn } from "./copies";
 import type { LogEvent } from "./records";
@@ -35,7 +35,7 @@ const POSITIONS_AT_A_TIME = 25;
 
 /** A fault of the store that may pass, so that trying again makes sense. */
 export const isPassingStoreError = (error: unknown) =>
-  error instanceof AskbackError && error.code === "store_failed" && error.retryable;
+  error instanceof AskbackError && error.code === "store_failed" && error.retryable && !isDamagedLog(error);
 
 function storeFailure(cause: unknown): AskbackError {
   // A RangeError means that the data is too large or too deep to be written as JSON.

@@ -32,5 +32,7 @@ export interface RunSession {
    * long as `keepTrying` says. A write that failed may have been stored, so `decide` must look before it adds.
    */
   persist<T>(decide: (tx: Transaction) => T, keepTrying?: () => boolean): Promise<T | undefined>;
+  /** Tries `task` again while the store is down. `undefined` once the session has gone, or `keepTrying` says no. */
+  outlastOutage<T>(task: () => Promise<T>, keepTrying: () => boolean): Promise<T | undefined>;
   report(error: unknown, source: ErrorContext["source"]): void;
 }
