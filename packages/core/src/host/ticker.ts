@@ -121,15 +121,18 @@ export class Ticker {
 
   /** A chat leaves the list once it is served. One that stays is passed over, so that it cannot keep the others waiting. */
   async *#pages(list: (limit: number) => Promise<ChatKey[]>): AsyncGenerator<ChatKey[]> {
-    let lastPage = new Set<string>();
+    let lastList = new Set<string>();
     let stuckCount = 0;
     while (!this.#isStopped) {
-      const limit = PAGE + stuckCount;
+      // Each list has the stuck chats again, so it is made twice as long: that keeps their cost in line with their number.
+      const limit = stuckCount + Math.max(PAGE, stuckCount);
       const keys = await fromStore(() => list(limit));
       if (this.#isStopped) return;
-      const fresh = keys.filter((key) => !lastPage.has(keyText(key)));
-      lastPage = new Set(keys.map(keyText));
-      yield fresh;
+      const fresh = keys.filter((key) => !lastList.has(keyText(key)));
+      lastList = new Set(keys.map(keyText));
+      for (let start = 0; start < fresh.length && !this.#isStopped; start += PAGE) {
+        yield fresh.slice(start, start + PAGE);
+      }
       if (keys.length < limit) return;
       stuckCount = keys.length - fresh.length;
     }

@@ -3,6 +3,7 @@ import { postgresStore } from "askback/postgres";
 import { sqliteStore } from "askback/sqlite";
 import Database from "libsql";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { damagedLog } from "#core/stores/errors";
 import { call, calls, say, spyTool } from "../support/chats";
 import { describePostgres, sql } from "../support/postgres";
 import { scratchFile } from "../support/scratch";
@@ -98,4 +99,34 @@ test("a store that is merely down does not make DELETE skip the cancel", async (
   const app = serve([], {}, { store: { ...store, read, write } });
   expect((await app.raw("DELETE", "/chat/c")).status).toBe(503);
   expect(write).not.toHaveBeenCalled();
+});
+
+test("a tick lists chats that stay due a few times each, however many they are", async () => {
+  const store = memoryStore();
+  const head = { rev: 1, seq: 0, work: "{" };
+  for (let n = 0; n < 2000; n++) {
+    await store.write({ userId: "ann", chatId: `c${n}` }, { head, events: [], questions: [], wakeAt: n });
+  }
+  const due = vi.fn(store.due);
+  const onError = vi.fn();
+  await serve([], {}, { store: { ...store, due }, onError }).server.tick();
+  expect(onError).toHaveBeenCalledTimes(2000);
+  const lists = await Promise.all(due.mock.results.map(({ value }) => value));
+  expect(lists.flat().length).toBeLessThan(5 * 2000);
+});
+
+test("a run that finds its chat damaged gives up, and does not try again for ever", async () => {
+  const store = memoryStore();
+  const [read, write] = [vi.fn(store.read), vi.fn(store.write)];
+  function damageOnReply() {
+    // The run loses its next write, and so reads.
+    write.mockResolvedValue(false);
+    read.mockRejectedValue(damagedLog());
+    return say("Hello.");
+  }
+  const onError = vi.fn();
+  const app = serve(damageOnReply, {}, { store: { ...store, read, write }, onError });
+  await app.post("/chat/c/messages", { text: "Hi" });
+  await expect.poll(() => onError.mock.calls.map(([, { source }]) => source)).toContain("run");
+  expect(onError.mock.calls[0][0].message).toContain("damaged");
 });

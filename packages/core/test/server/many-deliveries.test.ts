@@ -101,8 +101,13 @@ test("a flood of deadlines reaches a slow channel 100 at a time, and waits for i
     { name: "slow", deliver: slow },
     { name: "quick", deliver: quick },
   ];
-  const script = ({ messages }) =>
-    messages.at(-1).role === "user" ? calls(ask("Name?")) : say("Never mind.");
+  const allResumed = deferred();
+  let resumedCount = 0;
+  function script({ messages }) {
+    if (messages.at(-1).role === "user") return calls(ask("Name?"));
+    if (++resumedCount === 250) allResumed.resolve();
+    return say("Never mind.");
+  }
   const app = serve(script, { askUserTimeoutMs: 60_000 }, { channels });
   const chatIds = Array.from({ length: 250 }, (_, n) => `c${n}`);
   for (const chatId of chatIds) await app.start(chatId);
@@ -111,7 +116,7 @@ test("a flood of deadlines reaches a slow channel 100 at a time, and waits for i
 
   await vi.advanceTimersByTimeAsync(60_000);
   const ticked = app.server.tick();
-  await vi.waitFor(() => expect(app.model.requests).toHaveLength(500), { timeout: 120_000, interval: 1 });
+  await allResumed.promise;
   expect(closedIn(slow)).toHaveLength(100);
   expect(closedIn(quick)).toHaveLength(250);
 
