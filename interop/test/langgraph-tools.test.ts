@@ -19,7 +19,12 @@ function spyTool(name, schema = z.object({})) {
   return { run, tool: tool((input) => run(input), { name, description: "A tool.", schema }) };
 }
 
-async function setUp(script, { interruptMode, approval = true, nested = false } = {}, options = {}) {
+async function setUp(
+  script,
+  { interruptMode, approval = true, nested = false } = {},
+  options = {},
+  chatOptions = {},
+) {
   const { model, ...provider } = await scriptedChatModel(script);
   const [pay, look] = [spyTool("pay", z.object({ amount: z.number() })), spyTool("look")];
   const agent = createAgent({
@@ -28,7 +33,7 @@ async function setUp(script, { interruptMode, approval = true, nested = false } 
     middleware: [humanInTheLoopMiddleware({ interruptOn: { pay: approval }, interruptMode })],
     checkpointer: nested ? undefined : new MemorySaver(),
   });
-  const app = chatWith(nested ? graphOf({ agent: agent.graph }) : agent, options);
+  const app = chatWith(nested ? graphOf({ agent: agent.graph }) : agent, options, chatOptions);
   return { ...provider, app, pay: pay.run, look: look.run };
 }
 
@@ -80,6 +85,17 @@ describe.each(["batched", "per_call"])("the middleware, %s", (interruptMode) => 
     if (interruptMode === "per_call") expect(state.pending).toMatchObject([{ tool: "pay" }]);
     else expect([state.lastRun.status, toolsOf(state)[0].status]).toEqual(["completed", "failed"]);
     expect(pay).not.toHaveBeenCalled();
+  });
+
+  test("a tool's throw reaches onError once, as it was thrown", async () => {
+    const onError = vi.fn();
+    const { app, pay } = await setUp([calls(PAY), DONE], { interruptMode }, {}, { onError });
+    const failure = new Error("The bank is down");
+    pay.mockRejectedValue(failure);
+    await app.send();
+    expect(toolsOf(await app.answer())).toMatchObject([{ status: "failed", error: failure.message }]);
+    const fromTools = onError.mock.calls.filter(([, { source }]) => source === "tool");
+    expect(fromTools.map(([error]) => error)).toEqual([failure]);
   });
 
   test("two calls with the same arguments are decided one by one", async () => {

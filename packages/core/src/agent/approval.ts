@@ -12,7 +12,7 @@ import type { Approvers, ClosedQuestion, Question, QuestionSpec } from "../quest
 import { refusalText } from "../run/history/sentences";
 import type { Steps } from "../run/steps";
 import { optionsOf, policyFor, rememberOffer } from "./policy";
-import { readInput, type Input, type NamedTool } from "./tool-input";
+import { readInput, tryInput, type Input, type NamedTool } from "./tool-input";
 import type { ApprovalOptions } from "./types";
 
 const JUST_REJECTED = "Not run: the user has just rejected this same call. Do not repeat it.";
@@ -191,7 +191,7 @@ function contains(whole: unknown, part: unknown): boolean {
 
 /** The input, if the schema takes what was shown and gives the same back. */
 async function readUnchanged(steps: Steps, tool: NamedTool, shown: Json): Promise<Input | undefined> {
-  const input = await readInput(steps, tool, shown);
+  const input = await tryInput(steps, tool, shown);
   return "fault" in input || !isSameJson(input.shown, shown) ? undefined : input;
 }
 
@@ -202,7 +202,7 @@ async function readUnchanged(steps: Steps, tool: NamedTool, shown: Json): Promis
 async function steadyInput(steps: Steps, proposal: Proposal, shown: Json): Promise<Input> {
   const { path, args, input } = proposal;
   if (isSameJson(input.shown, shown)) return input;
-  const again = await readInput(steps, proposal, args);
+  const again = await tryInput(steps, proposal, args);
   const isSteady = "shown" in again && isSameJson(again.shown, input.shown);
   const wasAskedTwice = (steps.recorded(approvalPath(path))?.questions?.length ?? 0) > 1;
   // A steady difference means that a deploy changed the schema, and that is worth asking about once.

@@ -92,7 +92,7 @@ async function prepareAnswer(session: Session, user: User, id: string, value: un
   const question = await session.act((tx) => tx.ledger.questions.get(id)?.question);
   // A tool's schema is the app's code, so it runs only for someone who may answer.
   if (question?.status !== "pending" || !mayAnswer(user, question, session.log.key)) return {};
-  const issues = await checkAgainstSchemas(session.runtime.agents, question, value);
+  const issues = await checkAgainstSchemas(session, question, value);
   return { issues, secrets: await secretsIn(session, question, value) };
 }
 

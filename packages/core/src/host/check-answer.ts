@@ -4,16 +4,18 @@ import { jsonFieldsOf } from "../question/json-field";
 import { describeIssues, parseLengthsFirst, type Schema } from "../question/schema";
 import type { Issue, Question } from "../question/types";
 import { definitionOf, findAgent, type Definition } from "../run/definition";
+import { toPublicError } from "../run/public-error";
+import type { RunSession } from "../run/session";
 
 /** The checks that may be async. They run while the question is still open, so that the person can mend it. */
 export async function checkAgainstSchemas(
-  agents: Definition[],
+  session: RunSession,
   question: Question,
   answer: unknown,
 ): Promise<Issue[]> {
   if (!isRecord(answer)) return [];
   if (question.kind === "approval" && question.editable && "input" in answer) {
-    return checkEdit(agents, question, answer.input);
+    return checkEdit(session, question, answer.input);
   }
   const issues: Issue[] = [];
   for (const [name, schema] of jsonFieldsOf(question)) {
@@ -27,7 +29,7 @@ export async function checkAgainstSchemas(
 const TOO_MANY_DIGITS = "This number has too many digits to be kept exactly.";
 
 async function checkEdit(
-  agents: Definition[],
+  session: RunSession,
   question: Question<"approval">,
   input: unknown,
 ): Promise<Issue[]> {
@@ -35,11 +37,12 @@ async function checkEdit(
   if (rounded) return [{ path: rounded, code: "invalid", message: TOO_MANY_DIGITS, verbatim: true }];
   if (!question.inputSchema) return [];
   // Only its code knows the agents of a custom workflow; then the stored JSON Schema stands in for the tool's.
-  const own = agentAt(agents, question.agentPath)?.inputSchemaOf?.(question.tool);
-  const parsed = await parseLengthsFirst(
-    own ?? (await fromJsonSchema(question.inputSchema)),
-    structuredClone(input),
-  );
+  const own = agentAt(session.runtime.agents, question.agentPath)?.inputSchemaOf?.(question.tool);
+  const schema = own ?? (await fromJsonSchema(question.inputSchema));
+  const parsed = await parseLengthsFirst(schema, structuredClone(input), (error) => {
+    session.report(error, "tool");
+    return toPublicError(session, error).message;
+  });
   return parsed.issues ?? [];
 }
 

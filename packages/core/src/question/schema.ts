@@ -46,13 +46,20 @@ export function jsonSchemaOf(
 
 export type Parsed<T> = { value: T; issues?: undefined } | { issues: Issue[] };
 
+/** Gives the message for what a schema threw. */
+export type OnThrow = (error: unknown) => string;
+
 /** A refinement or a transform that throws gives an issue too. */
-export async function parseWith<T>(schema: Schema<T>, input: unknown): Promise<Parsed<T>> {
+export async function parseWith<T>(
+  schema: Schema<T>,
+  input: unknown,
+  onThrow: OnThrow = messageOf,
+): Promise<Parsed<T>> {
   let result;
   try {
     result = await schema["~standard"].validate(input);
   } catch (error) {
-    return { issues: [{ path: [], code: "invalid", message: messageOf(error) }] };
+    return { issues: [{ path: [], code: "invalid", message: onThrow(error) }] };
   }
   if (!result.issues) return { value: result.value };
   return {
@@ -68,9 +75,13 @@ export async function parseWith<T>(schema: Schema<T>, input: unknown): Promise<P
 }
 
 /** As `parseWith`, for an app's schema, whose patterns may be slow on a text that is too long anyway. */
-export async function parseLengthsFirst<T>(schema: Schema<T>, input: unknown): Promise<Parsed<T>> {
+export async function parseLengthsFirst<T>(
+  schema: Schema<T>,
+  input: unknown,
+  onThrow?: OnThrow,
+): Promise<Parsed<T>> {
   const tooLong = findTooLong(jsonSchemaOf(schema), input);
-  return tooLong ? { issues: [tooLong] } : parseWith(schema, input);
+  return tooLong ? { issues: [tooLong] } : parseWith(schema, input, onThrow);
 }
 
 export const describeIssues = (issues: Issue[]) =>

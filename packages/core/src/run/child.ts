@@ -43,7 +43,8 @@ export async function runChild(parent: Scope, path: string, child: Child): Promi
     outcome = { value: await (isInternal ? execute() : traceAgent(scope, execute)) };
   } catch (error) {
     thrown = error;
-    if (call) parent.execution.session.report(error, "tool");
+    // The run goes on without a call or a task, so nothing else would tell of its failure.
+    if (call || task) parent.execution.session.report(error, "tool");
     outcome = { error: { ...toRunError(error), paths: failedPathsOf(error) } };
   }
   scope.end();

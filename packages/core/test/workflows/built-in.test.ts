@@ -1,6 +1,7 @@
 import { chain, evaluatorOptimizer, orchestrator, parallel, router, workflow } from "askback";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import {
+  answer,
   ask,
   call,
   calls,
@@ -10,6 +11,7 @@ import {
   openChat,
   resultsIn,
   say,
+  start,
   strictModel,
 } from "../support/chats";
 import { asker, restarting, worker } from "./support";
@@ -183,6 +185,17 @@ describe("orchestrator", () => {
     const { text } = await openChat({ agent }).run("Go");
     expect(text).toMatch(/All went well.*Not done.*Do a: No disk.*Do c: Not started/s);
     expect(agents[1].inputs()).toHaveLength(1);
+  });
+
+  test("onError hears of a failed task once, though the run is replayed and completes", async () => {
+    const failure = new Error("Bad API key");
+    const steps = [plan("P", [task("a", "db")]), say("All went well")];
+    const { agent } = planning(steps, { review: "phases" }, [worker("db", () => failure)]);
+    const onError = vi.fn();
+    const chat = openChat({ agent, onError });
+    const { pending } = await answer(chat, (await start(chat))[0]);
+    expect((await answer(chat, pending[0])).lastRun.status).toBe("completed");
+    expect(onError).toHaveBeenCalledExactlyOnceWith(failure, expect.objectContaining({ source: "tool" }));
   });
 
   test("with review by phases it asks after each, and feedback plans the rest again", async () => {

@@ -20,8 +20,15 @@ export class Reporter {
   readonly usage: Usage = { inputTokens: 0, outputTokens: 0 };
   /** The message whose text was shown last, unless a call has been shown since. */
   #speaking: BaseMessage | undefined;
+  /** What each call threw. Its result has only a sentence for the model, without the class or the stack. */
+  readonly #thrown = new Map<string | undefined, unknown>();
 
   constructor(private readonly turn: Pick<ExternalTurn, "text" | "tool">) {}
+
+  /** Takes a chunk before its turn, since the checkpoint may show a call's result before its events are reported. */
+  peek([, mode, data]: Chunk): void {
+    if (mode === "tools" && data.event === "on_tool_error") this.#thrown.set(data.toolCallId, data.error);
+  }
 
   report([, mode, data]: Chunk): void {
     // Any chunk is a sign of life.
@@ -32,7 +39,8 @@ export class Reporter {
 
   result(id: string, output: unknown): void {
     if (!ToolMessage.isInstance(output)) return this.turn.tool({ id, status: "done", output });
-    this.turn.tool({ id, status: output.status === "error" ? "failed" : "done", output: output.content });
+    if (output.status !== "error") return this.turn.tool({ id, status: "done", output: output.content });
+    this.turn.tool({ id, status: "failed", output: this.#thrown.get(id) ?? output.content });
   }
 
   #message(message: BaseMessage, { langgraph_checkpoint_ns: path = "" }): void {

@@ -120,6 +120,7 @@ export class GraphTurn {
     try {
       const chunks = (await this.graph.stream(input as never, config as never)) as AsyncIterable<Chunk>;
       for await (const chunk of chunks) {
+        this.#reporter.peek(chunk);
         backlog = backlog.then(() => this.#onChunk(chunk));
         // A fault is thrown below, when the graph has ended.
         backlog.catch(() => {});

@@ -11,6 +11,7 @@ export class TurnDisplay {
   /** The last message that was not blank. */
   lastText = "";
   readonly #calls = new Map<string, ShownCall & { path: string }>();
+  readonly #reportedIds = new Set<string>();
   #message: { text: string; stream: ReturnType<Steps["streamText"]> } | undefined;
   #messageCount = 0;
   #isClosed = false;
@@ -78,10 +79,21 @@ export class TurnDisplay {
     if (!known && name === undefined) return;
     if (!known) this.#endMessage();
     const path = known?.path ?? keyedPath(`${this.path}/calls`, id);
-    const change: ShownCall = { name, title, input: toShown(input), status, ...resultOf(status, output) };
+    const change: ShownCall = {
+      name,
+      title,
+      input: toShown(input),
+      status,
+      ...this.#resultOf(id, status, output),
+    };
     if (this.waiting.some(([waitingId]) => waitingId === id)) change.waiting = false;
     this.#calls.set(id, { path, status, name: name ?? known?.name, input: change.input ?? known?.input });
     this.steps.showCall(path, change);
+  }
+
+  /** `once` runs this call, and so reports its throw. */
+  leaveUnreported(id: string): void {
+    this.#reportedIds.add(id);
   }
 
   /** What is known of a call, for the question whether to run it again. */
@@ -98,6 +110,17 @@ export class TurnDisplay {
       .map(([id, { path }]) => [id, path]);
   }
 
+  /** Frameworks give a failure as the error or as its message. Either may name what a browser must not learn. */
+  #resultOf(id: string, status: ShownCall["status"], output: unknown): ShownCall {
+    if (output === undefined) return {};
+    if (status === "skipped") return { error: reasonIn(output) };
+    if (status !== "failed") return { output: toShown(output) };
+    const error = output instanceof Error ? output : new Error(reasonIn(output));
+    if (!this.#reportedIds.has(id)) this.steps.report(error, "tool");
+    this.#reportedIds.add(id);
+    return { error: this.steps.publicMessage(error) };
+  }
+
   #endMessage(): void {
     if (this.#message?.text.trim()) this.lastText = this.#message.text;
     this.#message?.stream.finish();
@@ -105,15 +128,9 @@ export class TurnDisplay {
   }
 }
 
-function resultOf(status: ShownCall["status"], output: unknown): ShownCall {
-  if (output === undefined) return {};
-  if (status !== "failed" && status !== "skipped") return { output: toShown(output) };
-  return {
-    error:
-      typeof output === "string" || output instanceof Error
-        ? messageOf(output)
-        : JSON.stringify(toShown(output)),
-  };
+function reasonIn(output: unknown): string {
+  if (typeof output === "string" || output instanceof Error) return messageOf(output);
+  return JSON.stringify(toShown(output));
 }
 
 /** This is only for show, so what cannot be stored must not fail the turn. */

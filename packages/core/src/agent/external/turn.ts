@@ -88,7 +88,10 @@ async function runTurn(
       context.progress();
       display.tool(call);
     },
-    once: (callId, fn) => runOnce(context, given, { callId, ...display.call(callId) }, fn),
+    once(callId, fn) {
+      display.leaveUnreported(callId);
+      return runOnce(context, given, { callId, ...display.call(callId) }, fn);
+    },
     async save(state, { delivered = false } = {}) {
       if (hasEnded || signal.aborted) return;
       context.progress();

@@ -46,7 +46,7 @@ export interface ExternalCall {
   input?: unknown;
   /** A call that is still `running` when its turn ends with interrupts is shown as waiting. @default "running" */
   status?: ToolItem["status"];
-  /** With the status `failed` or `skipped`, the reason. */
+  /** With the status `failed` or `skipped`, the reason. That of a failure goes to `onError` and `formatError`. */
   output?: unknown;
 }
 
