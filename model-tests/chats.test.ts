@@ -9,7 +9,7 @@ const callsAreForced = inject("callsAreForced");
 /** The messages of the latest request to the model. */
 let lastMessages = [];
 
-/** `pickTool` is used only for a model that chooses no tool. */
+/** `pickTool` is used only for a model that cannot be left to choose tools. */
 function agentWith(pickTool: ToolPicker, options: Omit<AgentOptions, "name" | "model">) {
   const model = callsAreForced ? forcedModel(pickTool) : freeModel;
   function generate(request, stream) {

@@ -40,8 +40,9 @@ test(`the playground, ${callsAreForced ? "ask_user forced with tool_choice" : "u
   await card.getByRole("textbox").fill("Lisbon");
   await card.getByRole("textbox").press("Enter");
   await expect(panel.locator('[data-askback="question"][data-status="answered"]')).toBeVisible();
-  await expect(panel).toHaveAttribute("data-status", "idle");
+  await expect(panel).not.toHaveAttribute("data-status", "running");
   await screenshot("answered");
+  expect(await panel.getAttribute("data-status")).toBe("idle");
 
   const reply = await panel.locator('[data-askback="message"][data-role="assistant"]').last().innerText();
   console.log(`  reply: ${JSON.stringify(reply)}`);

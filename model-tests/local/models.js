@@ -12,6 +12,16 @@ const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "ask
 /** Qwen3 would think for minutes on a CPU before each reply. */
 const QWEN_OPTIONS = ["--n-predict", "1024", "--chat-template-kwargs", '{"enable_thinking":false}'];
 
+const SMOLLM_OPTIONS = [
+  // Without a penalty the smallest repeats one choice until the limit cuts it off.
+  ...["--n-predict", "400", "--repeat-penalty", "1.1"],
+  ...["--chat-template-file", join(import.meta.dirname, "chatml-with-tools.jinja")],
+  // Ollama's import does not record how this model splits text into words.
+  ...["--override-kv", "tokenizer.ggml.pre=str:smollm"],
+  // Twice as fast on builds of llama.cpp that have no 16-bit instructions, such as conda-forge's.
+  ...["--cache-type-k", "f32", "--cache-type-v", "f32", "--flash-attn", "off"],
+];
+
 /** The best comes first. Qwen publishes GGUF files, which llama.cpp reads. SmolLM2 has to be converted. */
 export const MODELS = [
   { name: "Qwen/Qwen3-1.7B", gguf: "Qwen3-1.7B-Q8_0.gguf", serverOptions: QWEN_OPTIONS },
@@ -21,18 +31,8 @@ export const MODELS = [
     gguf: "qwen2.5-0.5b-instruct-q8_0.gguf",
     serverOptions: QWEN_OPTIONS,
   },
-  {
-    name: "HuggingFaceTB/SmolLM2-135M-Instruct",
-    serverOptions: [
-      // Without a penalty it repeats one choice until the limit cuts it off.
-      ...["--n-predict", "400", "--repeat-penalty", "1.1"],
-      ...["--chat-template-file", join(import.meta.dirname, "chatml-with-tools.jinja")],
-      // Ollama's import does not record how this model splits text into words.
-      ...["--override-kv", "tokenizer.ggml.pre=str:smollm"],
-      // Twice as fast on builds of llama.cpp that have no 16-bit instructions, such as conda-forge's.
-      ...["--cache-type-k", "f32", "--cache-type-v", "f32", "--flash-attn", "off"],
-    ],
-  },
+  { name: "HuggingFaceTB/SmolLM2-1.7B-Instruct", serverOptions: SMOLLM_OPTIONS },
+  { name: "HuggingFaceTB/SmolLM2-135M-Instruct", serverOptions: SMOLLM_OPTIONS },
 ];
 
 const SOURCE_FILES = [
