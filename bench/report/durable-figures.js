@@ -75,7 +75,7 @@ export const DURABLE_FIGURES = {
       ),
     ];
   },
-  overdue: ({ deadlines, mostInFlight, failed, peakBytes, idleBytes, peakHeapBytes, seconds }) => [
+  overdue: ({ deadlines, mostInFlight, failed, peakBytes, idleBytes, peakHeapBytes, seconds, smallHeap }) => [
     line(
       `${number(deadlines)} overdue deadlines: runs at once, and failed`,
       `${number(mostInFlight)} and ${number(failed)}, in ${number(seconds)} s`,
@@ -87,6 +87,10 @@ export const DURABLE_FIGURES = {
       `${MB(peakBytes)} (idle ${MB(idleBytes)}; peak heap ${MB(peakHeapBytes)})`,
       "150 MB",
       peakBytes < 150e6,
+    ),
+    note(
+      "The same, with Node's heap limited",
+      `${MB(smallHeap.peakBytes)}, ${number(smallHeap.failed)} failed, in ${number(smallHeap.seconds)} s`,
     ),
   ],
 };
