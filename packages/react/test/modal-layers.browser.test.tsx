@@ -108,6 +108,16 @@ test("two modals that open together are answered in turn", async () => {
   await expect.poll(() => document.querySelector("[inert]")).toBeNull();
 });
 
+test("the page does not scroll until the last modal has closed", async () => {
+  const overflow = () => getComputedStyle(document.documentElement).overflow;
+  show(["a", "b"].map((id) => <Asking key={id} question={ask({ id })} />));
+  await userEvent.click(button("Postgres"));
+  const last = await screen.findByRole("button", { name: "SQLite" });
+  expect(overflow()).toBe("hidden");
+  await userEvent.click(last);
+  await expect.poll(overflow).toBe("visible");
+});
+
 test("after the last answer, focus goes back to where it was before the question came", async () => {
   const app = (isAsking) => [<button key="send">Send</button>, isAsking && <Asking key="modal" />];
   const { rerender } = show(app(false));

@@ -9,6 +9,9 @@ const dialogs: HTMLElement[] = [];
 const blocked: [Element, string][] = [];
 
 function blockAllButNewest() {
+  // The stylesheet stops the page from scrolling by this mark. With `:has()` in its place, the browser would search
+  // the whole page as elements come and go, as they do while a reply streams.
+  document.documentElement.toggleAttribute("data-askback-locked", dialogs.length > 0);
   for (const [element, attribute] of blocked.splice(0)) element.removeAttribute(attribute);
   for (
     let inside = dialogs.at(-1);
