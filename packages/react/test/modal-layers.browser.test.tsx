@@ -3,7 +3,7 @@ import { screen } from "@testing-library/react";
 import { Modal } from "askback/react";
 import { useState } from "react";
 import { createPortal } from "react-dom";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { userEvent } from "vitest/browser";
 import { ask, button, part, show } from "./card-helpers";
 
@@ -117,6 +117,22 @@ test("the page does not scroll until the last modal has closed", async () => {
   await userEvent.click(last);
   await expect.poll(overflow).toBe("visible");
 });
+
+test.each([
+  [15, "stable"],
+  [0, "auto"],
+])(
+  "a page with a scrollbar of %i px gets the gutter %s, so that it does not shift",
+  async (width, gutter) => {
+    // Headless Chromium draws no scrollbars.
+    const page = document.documentElement;
+    const measure = vi.spyOn(page, "clientWidth", "get").mockReturnValue(window.innerWidth - width);
+    onTestFinished(() => measure.mockRestore());
+    show(<Asking />);
+    await screen.findByRole("dialog");
+    expect(getComputedStyle(page).scrollbarGutter).toBe(gutter);
+  },
+);
 
 test("after the last answer, focus goes back to where it was before the question came", async () => {
   const app = (isAsking) => [<button key="send">Send</button>, isAsking && <Asking key="modal" />];

@@ -8,10 +8,22 @@ const dialogs: HTMLElement[] = [];
 /** The attributes that were set to block the rest of the page. */
 const blocked: [Element, string][] = [];
 
+const LOCKED = "data-askback-locked";
+
+/**
+ * The stylesheet stops the page from scrolling by this mark. With `:has()` in its place, the browser would search
+ * the whole page as elements come and go, as they do while a reply streams.
+ */
+function lockScrolling(isLocked: boolean) {
+  const page = document.documentElement;
+  if (!isLocked) return page.removeAttribute(LOCKED);
+  if (page.hasAttribute(LOCKED)) return;
+  // The room that a scrollbar took is kept, or the page would shift sideways.
+  page.setAttribute(LOCKED, window.innerWidth > page.clientWidth ? "gutter" : "");
+}
+
 function blockAllButNewest() {
-  // The stylesheet stops the page from scrolling by this mark. With `:has()` in its place, the browser would search
-  // the whole page as elements come and go, as they do while a reply streams.
-  document.documentElement.toggleAttribute("data-askback-locked", dialogs.length > 0);
+  lockScrolling(dialogs.length > 0);
   for (const [element, attribute] of blocked.splice(0)) element.removeAttribute(attribute);
   for (
     let inside = dialogs.at(-1);
