@@ -67,6 +67,7 @@ async function startCluster(binaries) {
     const flags = settings.flatMap((setting) => ["-c", setting]);
     server = spawn(join(binaries, "postgres"), ["-D", data, ...flags], options);
     server.stderr.on("data", (chunk) => (log = (log + chunk).slice(-2000)));
+    // eslint-disable-next-line no-restricted-properties -- expect.poll works only inside a test, and this runs before one.
     await vi
       .waitFor(() => sql(url, "SELECT 1"), { timeout: 45_000 })
       .catch((cause) => Promise.reject(new Error(`PostgreSQL did not start:\n${log}`, { cause })));
